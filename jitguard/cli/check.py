@@ -1,0 +1,60 @@
+"""`check` and `rank`."""
+
+import sys
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from jitguard.cli.common import Format, FormatOption, ModelOption, warn
+from jitguard.git.commits import resolve_range
+from jitguard.output.documents import assessment_document, commit_documents, to_json
+from jitguard.output.terminal import wants_colour
+from jitguard.output.text import assessment_text, ranking_text
+from jitguard.workflow.assessing import Assessor
+from jitguard.workflow.project import Project
+
+
+class Order(StrEnum):
+    CBS = "cbs"
+    CBS_PLUS = "cbs+"
+    ONEWAY = "oneway"
+
+
+def check(
+    revision: Annotated[str | None, typer.Argument(metavar="[REV | A..B]", help="Default: the staged change.")] = None,
+    model: ModelOption = None,
+    output_format: FormatOption = Format.TEXT,
+) -> None:
+    """Assess the staged change, a commit, or a range as one change."""
+    with Project() as project, Assessor(project, model_path=model) as assessor:
+        if revision is None:
+            assessment = assessor.staged()
+        elif ".." in revision:
+            assessment = assessor.range(*resolve_range(project.repository, revision))
+        else:
+            assessment = assessor.commit(revision)
+    if output_format is Format.JSON:
+        for note in assessment.notes:
+            warn(note)
+        print(to_json(assessment_document(assessment)))
+    else:
+        print(assessment_text(assessment, colour=wants_colour(sys.stdout)))
+
+
+def rank(
+    commits: Annotated[str, typer.Argument(metavar="A..B", help="The commits in B but not in A.")],
+    order: Annotated[Order | None, typer.Option(case_sensitive=False, help="Default: cbs, or as set.")] = None,
+    model: ModelOption = None,
+    output_format: FormatOption = Format.TEXT,
+) -> None:
+    """List the commits of a range in the order to review them."""
+    with Project() as project, Assessor(project, model_path=model) as assessor:
+        chosen = order.value if order else project.settings.order
+        ranked = assessor.rank(*resolve_range(project.repository, commits), chosen)
+    for note in assessor.notes:
+        warn(note)
+    if output_format is Format.JSON:
+        print(to_json({"model": assessor.model.kind, "order": chosen, "commits": commit_documents(ranked)}))
+    else:
+        print(ranking_text(ranked, colour=wants_colour(sys.stdout)))

@@ -1,0 +1,78 @@
+"""What the commands share: options, the project, progress bars and printing."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from jitguard.files import replace_file
+from jitguard.output.terminal import printable
+from jitguard.parallel import Progress, no_progress
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+
+
+class Szz(StrEnum):
+    B = "b"
+    AG = "ag"
+    MA = "ma"
+    RA = "ra"
+    RANKED = "ranked"
+
+
+FormatOption = Annotated[Format, typer.Option("--format", case_sensitive=False, help="How to print the result.")]
+RevOption = Annotated[str, typer.Option("--rev", help="Know only the history up to this commit.")]
+SzzOption = Annotated[
+    Szz | None, typer.Option("--szz", case_sensitive=False, help="The SZZ variant. Default: ra, or as set.")
+]
+ModelOption = Annotated[
+    str | None, typer.Option("--model", metavar="FILE", help="Use a model that `jitguard export` wrote.")
+]
+OutputOption = Annotated[Path | None, typer.Option("--output", "-o", dir_okay=False, help="Write to this file.")]
+
+
+def warn(message: str) -> None:
+    print(f"jitguard: {printable(message)}", file=sys.stderr)
+
+
+def write(text: str, output: Path | None) -> None:
+    """Files and pipes get UTF-8, whatever the terminal's encoding."""
+    content = text.encode(errors="backslashreplace")
+    if output:
+        replace_file(output, content)
+    else:
+        sys.stdout.flush()
+        sys.stdout.buffer.write(content)
+
+
+@contextmanager
+def progress_bars() -> Iterator[Progress]:
+    """One bar per stage on a terminal's stderr, and silence elsewhere."""
+    if not sys.stderr.isatty():
+        yield no_progress
+        return
+    from rich import progress
+    from rich.console import Console
+
+    columns = (
+        "{task.description:<20}",
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        progress.TimeElapsedColumn(),
+    )
+    with progress.Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bars:
+        tasks: dict[str, progress.TaskID] = {}
+
+        def report(stage: str, done: int, total: int) -> None:
+            if stage not in tasks:
+                tasks[stage] = bars.add_task(stage)
+            bars.update(tasks[stage], completed=done, total=total)
+
+        yield report

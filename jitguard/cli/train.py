@@ -1,0 +1,38 @@
+"""`train` and `export`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from jitguard.cli.common import Format, FormatOption, RevOption, SzzOption, progress_bars
+from jitguard.errors import JitguardError
+
+
+def train(rev: RevOption = "HEAD", szz: SzzOption = None, output_format: FormatOption = Format.TEXT) -> None:
+    """Mine the history, label it, fit a model and backtest it."""
+    from jitguard.output.documents import to_json
+    from jitguard.output.training import training_document, training_text
+    from jitguard.workflow import training
+    from jitguard.workflow.linking import find_links
+    from jitguard.workflow.mined import mined_history
+    from jitguard.workflow.project import Project
+
+    with Project() as project, progress_bars() as progress, mined_history(project, rev, progress) as mined:
+        result = training.train(mined, find_links(mined), variant=szz and szz.value)
+        training.keep(mined, result)
+    print(to_json(training_document(result)) if output_format is Format.JSON else training_text(result))
+
+
+def export(file: Annotated[Path, typer.Argument(dir_okay=False, help="Where to write the model.")]) -> None:
+    """Write the trained model as one file, for the team or CI."""
+    from jitguard.model.storage import load_model, save_model
+    from jitguard.workflow.models import trained_model_path
+    from jitguard.workflow.project import Project
+
+    with Project() as project:
+        trained = Path(trained_model_path(project))
+    if not trained.exists():
+        raise JitguardError("this repository has no trained model", "Run `jitguard train` first.")
+    save_model(load_model(trained), file)
+    print(f"Wrote {file}. Use it with --model, or with the `model` setting.")

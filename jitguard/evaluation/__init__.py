@@ -1,0 +1,1 @@
+"""Measures, validation schemes and statistics."""

@@ -1,0 +1,1 @@
+"""Pure functions of a change and the history before it."""

@@ -1,0 +1,99 @@
+"""The model's inputs: one row for a change, and one for each of its source files.
+
+A row begins with what the diff alone shows. What needs the history follows, if there is one.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from jitguard.features.context import CHANGE_CONTEXT, FILE_CONTEXT, change_context, file_context
+from jitguard.features.kamei import DIFF_METRICS, diff_metrics, entropy
+from jitguard.history.past import Past
+from jitguard.history.records import Change, MinedFile
+from jitguard.syntax.kinds import Kind, PathRules
+from jitguard.syntax.traits import TRAITS
+
+_FILE_SHAPE = ("added", "deleted", "is_new", "is_removed", "is_header")
+_SURROUNDINGS = ("source_files", "code_files", "test_lines", "test_files", "docs_lines", "other_lines", "spread")
+_SUMMED = (*TRAITS, *_FILE_SHAPE)
+
+FILE_DIFF_FEATURES = (*_SUMMED, *_SURROUNDINGS, "change_new_lines")
+FILE_FEATURES = (*FILE_DIFF_FEATURES, *FILE_CONTEXT, *CHANGE_CONTEXT)
+CHANGE_DIFF_FEATURES = (*_SUMMED, *_SURROUNDINGS, *DIFF_METRICS)
+CHANGE_FEATURES = (*CHANGE_DIFF_FEATURES, *FILE_CONTEXT, *CHANGE_CONTEXT)
+
+_NEW_LINES = TRAITS.index("new_lines")
+_WRITTEN = [TRAITS.index(name) for name in ("new_lines", "dropped_lines")]
+_MAXIMA = [TRAITS.index(name) for name in ("longest_site", "max_depth")]
+_HEADERS = (".h", ".hh", ".hpp", ".hxx", ".d.ts")
+
+
+class Rows(NamedTuple):
+    change: list[float]
+    """Empty if no source file was analysed."""
+    files: dict[int, list[float]]
+    """By position in the change."""
+
+    @property
+    def writes_code(self) -> bool:
+        """False if the change only renames, moves, reformats or comments."""
+        return any(self.change[column] for column in _WRITTEN)
+
+
+def kind_of(file: MinedFile, rules: PathRules, past: Past | None) -> Kind:
+    kind = rules.kind(file.path)
+    if kind is Kind.SOURCE:
+        # Only a file's first lines say that it is generated, and later diffs rarely show them.
+        previous = past.previous(file) if past else None
+        if file.generated or (previous and previous.generated):
+            return Kind.GENERATED
+    return kind
+
+
+def feature_rows(change: Change, past: Past | None, rules: PathRules) -> Rows:
+    by_kind: dict[Kind, dict[int, MinedFile]] = {kind: {} for kind in Kind}
+    for position, file in enumerate(change.files):
+        by_kind[kind_of(file, rules, past)][position] = file
+    source = {position: file for position, file in by_kind[Kind.SOURCE].items() if file.packed_traits}
+    if not source:
+        return Rows([], {})
+
+    own = [_own_row(file) for file in source.values()]
+    totals = [sum(column) for column in zip(*own, strict=True)]
+    for column in _MAXIMA:
+        totals[column] = max(row[column] for row in own)
+    surroundings = [
+        len(source),
+        sum(row[_NEW_LINES] > 0 for row in own),
+        _added(by_kind[Kind.TEST]),
+        len(by_kind[Kind.TEST]),
+        _added(by_kind[Kind.DOCS]),
+        _added(by_kind[Kind.OTHER]),
+        entropy([row[_NEW_LINES] for row in own]),
+    ]
+    written = [file for kind in Kind if kind is not Kind.GENERATED for file in by_kind[kind].values()]
+    change_row = [*totals, *surroundings, *diff_metrics(written).values()]
+    file_rows = [[*row, *surroundings, totals[_NEW_LINES]] for row in own]
+    if past is not None:
+        author = change_context(change.author, past)
+        contexts = [file_context(file, change.author, past) for file in source.values()]
+        change_row += _weighted_mean(contexts, [row[_NEW_LINES] + 0.1 for row in own]) + author
+        file_rows = [row + context + author for row, context in zip(file_rows, contexts, strict=True)]
+    return Rows(change_row, dict(zip(source, file_rows, strict=True)))
+
+
+def _own_row(file: MinedFile) -> list[float]:
+    is_header = file.path.endswith(_HEADERS)
+    return [*file.traits(), file.added, file.deleted, not file.old_blob, not file.blob, is_header]
+
+
+def _added(files: dict[int, MinedFile]) -> int:
+    return sum(file.added for file in files.values())
+
+
+def _weighted_mean(rows: list[list[float]], weights: Sequence[float]) -> list[float]:
+    """Files count by how much new code they get."""
+    if len(rows) == 1:
+        return rows[0]
+    total = sum(weights)
+    return [sum(map(float.__mul__, weights, column)) / total for column in zip(*rows, strict=True)]

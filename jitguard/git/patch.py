@@ -1,0 +1,117 @@
+"""Typed diffs, and the reader of git's `--raw -z --patch -U0` output."""
+
+import re
+from enum import IntEnum
+from typing import NamedTuple
+
+from jitguard.git.repository import decode
+
+_HUNK_HEADER = re.compile(rb"\n@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@[^\n]*")
+_NO_NEWLINE = b"\n\\ No newline at end of file"
+_LINK_MODES = (b"120000", b"160000")
+
+
+class Content(IntEnum):
+    """Whether a file's lines could be read, and if not, why."""
+
+    TEXT = 0
+    BINARY = 1
+    TOO_LARGE = 2
+    MISSING = 3
+    LINK = 4
+    """A symbolic link or submodule: one line of text to git, but never source."""
+
+
+class Hunk(NamedTuple):
+    """Lines `old_start : old_start + old_count`, counted from 0, became the `new` ones."""
+
+    old_start: int
+    old_count: int
+    new_start: int
+    new_count: int
+    removed: bytes
+    """The removed lines, with a newline between them and none at the end."""
+    added: bytes
+
+
+class FileDiff(NamedTuple):
+    path: str
+    old_path: str
+    """The same as `path` unless the file was renamed."""
+    blob: str
+    """Empty for a deleted file."""
+    old_blob: str
+    """Empty for a new file."""
+    content: Content
+    hunks: list[Hunk]
+
+
+def parse_diff(output: bytes) -> list[FileDiff]:
+    """Read one diff. Without a patch part, files have no hunks."""
+    entries = []
+    position = 0
+    while output.startswith(b":", position):
+        end = output.index(b"\0", position)
+        old_mode, mode, old_blob, blob, status = output[position + 1 : end].split()
+        paths = []
+        for _ in range(2 if status.startswith(b"R") else 1):
+            position, end = end + 1, output.index(b"\0", end + 1)
+            paths.append(decode(output[position:end]))
+        position = end + 1
+        entries.append((paths, blob_id(blob), blob_id(old_blob), status, mode, old_mode))
+
+    # Patches come in the order of the entries, which spares us from unquoting their paths.
+    sections = iter(output[position + 1 :].removesuffix(b"\n").split(b"\ndiff --git "))
+    files = []
+    for paths, new_id, old_id, status, mode, old_mode in entries:
+        content, hunks = _parse_section(next(sections, b""))
+        if status == b"T":
+            # git shows a change of type as a deletion and an addition.
+            later_content, later_hunks = _parse_section(next(sections, b""))
+            content = max(content, later_content)
+            hunks = [] if content else _as_one_replacement(hunks, later_hunks)
+        if (mode if new_id else old_mode) in _LINK_MODES:
+            content = Content.LINK
+        files.append(FileDiff(paths[-1], paths[0], new_id, old_id, content, hunks))
+    return files
+
+
+def parse_hunks(patch: bytes) -> list[Hunk]:
+    """The hunks of one file's patch without context lines."""
+    parts = iter(_HUNK_HEADER.split(patch.replace(_NO_NEWLINE, b"")))
+    next(parts)
+    hunks = []
+    for old_start, old_count, new_start, new_count, body in zip(*[parts] * 5, strict=True):
+        removed, _, added = body.partition(b"\n+")
+        old_lines, new_lines = int(old_count or 1), int(new_count or 1)
+        hunks.append(
+            Hunk(
+                # An empty side names the line before it, the others their first line.
+                int(old_start) - (old_lines > 0),
+                old_lines,
+                int(new_start) - (new_lines > 0),
+                new_lines,
+                removed[2:].replace(b"\n-", b"\n"),
+                added.replace(b"\n+", b"\n"),
+            )
+        )
+    return hunks
+
+
+def blob_id(raw: bytes) -> str:
+    """git writes zeros for the side on which a file does not exist."""
+    return raw.decode() if raw.strip(b"0") else ""
+
+
+def _parse_section(section: bytes) -> tuple[Content, list[Hunk]]:
+    hunks = parse_hunks(section)
+    # A `diff` attribute can make git print binary content as text.
+    if b"\0" in section or (not hunks and b"\nBinary files " in section):
+        return Content.BINARY, []
+    return Content.TEXT, hunks
+
+
+def _as_one_replacement(deletion: list[Hunk], addition: list[Hunk]) -> list[Hunk]:
+    nothing = Hunk(0, 0, 0, 0, b"", b"")
+    old, new = (deletion or [nothing])[0], (addition or [nothing])[0]
+    return [old._replace(new_count=new.new_count, added=new.added)]

@@ -1,0 +1,190 @@
+"""Finding a repository and running git in it."""
+
+import os
+import subprocess
+from contextlib import suppress
+from typing import Any, Self
+
+from jitguard.errors import JitguardError
+
+MAX_FILE_BYTES = 4_000_000
+"""Larger files are not diffed."""
+
+_OPTIONS = ("-c", f"core.bigFileThreshold={MAX_FILE_BYTES}", "-c", "core.fsmonitor=false")
+_ENVIRONMENT = {
+    # A partial clone would otherwise go to the network for each missing object.
+    "GIT_NO_LAZY_FETCH": "1",
+    "GIT_ALLOW_PROTOCOL": "",
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_LITERAL_PATHSPECS": "0",
+    "GIT_DIFF_OPTS": "",
+    "LC_ALL": "C",
+}
+_EMPTY_TREES = {
+    "sha1": "4b825dc642cb6eb9a060e54bf8d69288fbee4904",
+    "sha256": "6ef19b41225c5369f1c104d45d8d85efa9b057b53b14b4b9b939dd74decc5321",
+}
+
+
+class GitError(JitguardError):
+    """git refused a command."""
+
+
+def decode(raw: bytes) -> str:
+    """Text that `encode` turns back into the same bytes, as paths must."""
+    return raw.decode("utf-8", "surrogateescape")
+
+
+def encode(text: str) -> bytes:
+    return text.encode("utf-8", "surrogateescape")
+
+
+class Repository:
+    """A git repository. It can be pickled, so that workers can use it."""
+
+    def __init__(self, path: str | os.PathLike[str] = ".") -> None:
+        self._directory = os.path.abspath(path)
+        self._location: dict[str, str] = {}
+        self._reader: subprocess.Popen[bytes] | None = None
+        if not os.path.isdir(self._directory):
+            raise JitguardError(f"{os.fspath(path)} is not a directory", "Name a git repository.")
+        try:
+            answer = self.text(
+                "rev-parse",
+                "--absolute-git-dir",
+                "--git-common-dir",
+                "--is-shallow-repository",
+                "--show-object-format",
+                "--is-inside-work-tree",
+                "--show-cdup",
+            ).split("\n")
+        except GitError as error:
+            if "not a git repository" not in error.cause:
+                raise
+            raise JitguardError(
+                f"{self._directory} is not in a git repository", "Run jitguard inside one, or use -C PATH."
+            ) from None
+        here = os.path.realpath(self._directory)
+        self.git_dir = answer[0]
+        self.common_dir = os.path.normpath(os.path.join(here, answer[1]))
+        self.is_shallow = answer[2] == "true"
+        self.empty_tree = _EMPTY_TREES[answer[3]]
+        self.work_tree = os.path.normpath(os.path.join(here, answer[5])) if answer[4] == "true" else None
+        self._directory = self.work_tree or self.git_dir
+        self._location = {"GIT_DIR": self.git_dir}
+        if self.work_tree:
+            self._location["GIT_WORK_TREE"] = self.work_tree
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**self.__dict__, "_reader": None}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """End the helper process that reads objects; the next read starts another."""
+        if self._reader:
+            reader, self._reader = self._reader, None
+            with suppress(OSError):
+                reader.communicate()
+
+    @property
+    def state_dir(self) -> str:
+        """Where jitguard keeps its model and cache, shared by all worktrees."""
+        return os.path.join(self.common_dir, "jitguard")
+
+    def start(self, *arguments: str, errors: int = subprocess.DEVNULL) -> subprocess.Popen[bytes]:
+        """Start git with pipes to its input and output."""
+        try:
+            return subprocess.Popen(
+                ["git", *_OPTIONS, *arguments],
+                cwd=self._directory,
+                # GIT_INDEX_FILE stays: `git commit -a` names its index that way.
+                env={**os.environ, **_ENVIRONMENT, **self._location},
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=errors,
+            )
+        except FileNotFoundError:
+            raise JitguardError("git was not found", "Install git 2.31 or later and put it on PATH.") from None
+
+    def run(self, *arguments: str, stdin: bytes = b"", timeout: float | None = None) -> bytes:
+        """git's output. Raises `GitError` if it fails and `TimeoutError` if it is too slow."""
+        with self.start(*arguments, errors=subprocess.PIPE) as process:
+            try:
+                output, errors = process.communicate(stdin, timeout)
+            except subprocess.TimeoutExpired:
+                process.kill()
+                raise TimeoutError from None
+        if process.returncode:
+            reason = " ".join(decode(errors).split()).removeprefix("fatal: ")
+            raise GitError(f"git {arguments[0]} failed: {reason or f'exit code {process.returncode}'}")
+        return output
+
+    def text(self, *arguments: str) -> str:
+        return decode(self.run(*arguments)).removesuffix("\n")
+
+    def read_object(self, name: str) -> tuple[str, bytes] | None:
+        """The id and content of the object that git knows by `name`, or None."""
+        if "\n" in name:
+            return None
+        self._reader = self._reader or self.start("cat-file", "--batch")
+        requests, replies = self._reader.stdin, self._reader.stdout
+        assert requests and replies
+        requests.write(encode(name) + b"\n")
+        requests.flush()
+        header = replies.readline().split()
+        if not header:
+            # git exits on some names, and on objects that a partial clone lacks.
+            self.close()
+        if len(header) != 3 or not header[2].isdigit():
+            return None
+        content = replies.read(int(header[2]))
+        replies.read(1)
+        return header[0].decode(), content
+
+    def blob(self, name: str) -> bytes | None:
+        """The content of a blob, named by id or as `REV:path`; None if there is none."""
+        found = self.read_object(name)
+        return found[1] if found else None
+
+    def blob_sizes(self, ids: list[str]) -> dict[str, int]:
+        """The sizes in bytes of those of `ids` that the repository has."""
+        try:
+            listing = self.run("cat-file", "--batch-check", stdin="".join(f"{i}\n" for i in ids).encode())
+        except GitError:
+            # In a partial clone one missing object ends the whole batch.
+            half = len(ids) // 2
+            return {**self.blob_sizes(ids[:half]), **self.blob_sizes(ids[half:])} if half else {}
+        rows = (line.split() for line in listing.decode().splitlines())
+        return {row[0]: int(row[2]) for row in rows if len(row) == 3}
+
+    def work_file(self, path: str) -> bytes | None:
+        """A file of the work tree, or of HEAD where there is no work tree; None if there is none."""
+        if self.work_tree is None:
+            return self.blob(f"HEAD:{path}")
+        try:
+            with open(os.path.join(self.work_tree, path), "rb") as stream:
+                return stream.read()
+        except FileNotFoundError:
+            return None
+
+    def config(self, pattern: str) -> dict[str, str]:
+        """The git settings whose keys match a regular expression."""
+        try:
+            entries = decode(self.run("config", "-z", "--get-regexp", pattern)).split("\0")[:-1]
+        except GitError:
+            return {}
+        return {key: value for key, _, value in (entry.partition("\n") for entry in entries)}
+
+    def refuse_if_partial(self) -> None:
+        """Raise if objects are missing by design, in which case results would be wrong throughout."""
+        settings = self.config(r"^(remote\..*\.(promisor|partialclonefilter)|extensions\.partialclone)$")
+        if settings and not any(value.startswith("blob:limit") for value in settings.values()):
+            raise JitguardError(
+                "this is a partial clone, and it lacks file contents that jitguard must read",
+                "Run `git fetch --refetch --no-filter`, or clone without --filter.",
+            )

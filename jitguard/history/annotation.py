@@ -1,0 +1,202 @@
+"""The annotation graph: every version of every file, and the origin of each of its lines."""
+
+import zlib
+from array import array
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+from jitguard.git.patch import Content
+from jitguard.git.repository import decode, encode
+from jitguard.history.ancestry import Numbers
+from jitguard.history.database import Database
+from jitguard.history.records import MinedFile, unpack_rows
+
+# An origin packs commit number, file position and line into one integer; a revision id is its top part.
+FILE_BITS = 20
+LINE_BITS = 22
+UNKNOWN = -1
+"""The origin of a line that was written while its file could not be read."""
+
+_CHECKPOINT_EVERY = 24
+"""Versions replayed, at most, to annotate a source file."""
+_CACHED_LINES = 4_000_000
+_CACHED_REVISIONS = 30_000
+_CONTENTS = tuple(Content)
+_READABLE = (Content.TEXT, Content.LINK)
+
+
+class Revision(NamedTuple):
+    """One version of one file."""
+
+    id: int
+    lineage: int
+    """Shared by all versions of a file, across renames."""
+    length: int
+    replay: int
+    """Versions to replay since the last checkpoint."""
+    generated: bool
+    previous: int
+    other_sides: bytes
+    """For a merge, per further parent: the previous id, the number of spans, then the spans."""
+    file: MinedFile
+
+    @property
+    def commit(self) -> int:
+        return self.id >> FILE_BITS
+
+    def marked_file(self) -> MinedFile:
+        return self.file.as_generated() if self.generated else self.file
+
+    def sides(self) -> list[tuple[int, Iterable[Sequence[int]]]]:
+        """Each previous version's id (`UNKNOWN` if none), with the spans that lead from it to this one."""
+        sides: list[tuple[int, Iterable[Sequence[int]]]] = [(self.previous, unpack_rows(self.file.packed_spans, 4))]
+        rest = array("q", self.other_sides)
+        while rest:
+            end = 2 + 4 * rest[1]
+            sides.append((rest[0], [rest[start : start + 4] for start in range(2, end, 4)]))
+            del rest[:end]
+        return sides
+
+
+def commit_of(origin: int) -> int:
+    return origin >> (FILE_BITS + LINE_BITS)
+
+
+def split_origin(origin: int) -> tuple[int, int]:
+    """The revision id, and the line (from 0) in that revision."""
+    return origin >> LINE_BITS, origin & ((1 << LINE_BITS) - 1)
+
+
+class AnnotationGraph:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._revisions: dict[int, Revision] = {}
+        self._annotations: dict[int, Numbers] = {}
+        self._cached_lines = 0
+
+    def revision(self, revision_id: int) -> Revision:
+        if revision_id not in self._revisions:
+            row = self._database.execute("SELECT * FROM revisions WHERE id = ?", (revision_id,)).fetchone()
+            self._remember(_from_row(row))
+        return self._revisions[revision_id]
+
+    def revisions_of(self, commit: int) -> list[Revision]:
+        query = "SELECT * FROM revisions WHERE id >= ? AND id < ?"
+        rows = self._database.execute(query, (commit << FILE_BITS, (commit + 1) << FILE_BITS))
+        return [self._remember(_from_row(row)) for row in rows]
+
+    def versions(self, path: str, blob: str | None) -> list[int]:
+        """The ids of the revisions that put `blob`, or anything, at `path`, on any branch.
+
+        Keys are hashes, so the caller checks the revision that it picks.
+        """
+        low, high = _key(path, blob or "0"), _key(path, blob or "fffffff")
+        rows = self._database.execute("SELECT id FROM revisions WHERE key BETWEEN ? AND ?", (low, high))
+        return [row[0] for row in rows]
+
+    def count(self, content: Content) -> int:
+        query = "SELECT count(*) FROM revisions WHERE content = ?"
+        return int(self._database.execute(query, (int(content),)).fetchone()[0])
+
+    def add(self, commit: int, position: int, sides: Sequence[tuple[Revision | None, MinedFile]]) -> Revision:
+        """Record a file of a commit, given its previous version and its diff for each parent."""
+        revision_id = commit << FILE_BITS | position
+        first, file = sides[0]
+        earlier = [previous for previous, _ in sides if previous]
+        others = array("q")
+        for previous, side in sides[1:]:
+            if previous and side.content in _READABLE:
+                spans = array("i", side.packed_spans).tolist()
+                others.extend([previous.id, len(spans) // 4, *spans])
+        replay = 1 + sum(previous.replay for previous in earlier)
+        is_checkpoint = replay > _CHECKPOINT_EVERY and bool(file.packed_traits)
+        revision = Revision(
+            revision_id,
+            earlier[0].lineage if earlier else revision_id,
+            max(0, (first.length if first else 0) + file.added - file.deleted),
+            0 if is_checkpoint else min(replay, 2 * _CHECKPOINT_EVERY),
+            file.generated or any(previous.generated for previous in earlier),
+            first.id if first else UNKNOWN,
+            others.tobytes(),
+            file,
+        )
+        old_path = None if file.old_path == file.path else encode(file.old_path)
+        stored_file = (encode(file.path), old_path, file.blob, file.old_blob, int(file.content), *file[5:])
+        self._database.execute(
+            "INSERT INTO revisions VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
+            (revision_id, _key(file.path, file.blob or "0"), *revision[1:7], *stored_file),
+        )
+        self._remember(revision)
+        if is_checkpoint:
+            packed = zlib.compress(self.annotate(revision_id).tobytes(), 1)
+            self._database.execute("INSERT INTO checkpoints VALUES (?, ?)", (revision_id, packed))
+        return revision
+
+    def annotate(self, revision_id: int) -> Numbers:
+        """The origin of each line of a revision. Short, or `UNKNOWN`, where a version was unreadable."""
+        if self._cached_lines > _CACHED_LINES:
+            self._annotations.clear()
+            self._cached_lines = 0
+        known = self._annotations
+        known[UNKNOWN] = array("q")
+        pending = [revision_id]
+        while pending:
+            if pending[-1] in known:
+                pending.pop()
+                continue
+            revision = self.revision(pending[-1])
+            query = "SELECT origins FROM checkpoints WHERE revision = ?"
+            if revision.replay == 0 and (row := self._database.execute(query, (revision.id,)).fetchone()):
+                origins = array("q", zlib.decompress(row[0]))
+            elif revision.file.content not in _READABLE:
+                origins = array("q")
+            else:
+                sides = revision.sides()
+                if waiting := [previous for previous, _ in sides if previous not in known]:
+                    pending += waiting
+                    continue
+                origins = _replay(revision.id, [(known[previous], spans) for previous, spans in sides])
+            known[revision.id] = origins
+            self._cached_lines += len(origins)
+        return known[revision_id]
+
+    def _remember(self, revision: Revision) -> Revision:
+        if len(self._revisions) > _CACHED_REVISIONS:
+            self._revisions.clear()
+        self._revisions[revision.id] = revision
+        return revision
+
+
+def _replay(revision_id: int, sides: list[tuple[Numbers, Iterable[Sequence[int]]]]) -> Numbers:
+    own = revision_id << LINE_BITS
+    origins, *others = (_apply(own, before, spans) for before, spans in sides)
+    for other in others:
+        # As in `git blame`, a merge owns only the lines that no parent has.
+        for line, origin in enumerate(origins[: len(other)]):
+            if origin >= own:
+                origins[line] = other[line]
+    return origins
+
+
+def _apply(own: int, before: Numbers, spans: Iterable[Sequence[int]]) -> Numbers:
+    after = array("q")
+    position = 0
+    for old_start, old_count, new_start, new_count in spans:
+        after += before[position:old_start]
+        if len(after) < new_start:
+            after.extend([UNKNOWN] * (new_start - len(after)))
+        after.extend(range(own + new_start, own + new_start + new_count))
+        position = old_start + old_count
+    after += before[position:]
+    return after
+
+
+def _key(path: str, blob: str) -> int:
+    return zlib.crc32(encode(path)) << 28 | int(blob[:7], 16)
+
+
+def _from_row(row: tuple[Any, ...]) -> Revision:
+    path = decode(row[8])
+    old_path = decode(row[9]) if row[9] else path
+    file = MinedFile(path, old_path, row[10], row[11], _CONTENTS[row[12]], *row[13:])
+    return Revision(row[0], row[2], row[3], row[4], bool(row[5]), row[6], row[7], file)

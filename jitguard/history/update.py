@@ -1,0 +1,150 @@
+"""Bringing the mined history up to a commit: fully for `train`, within a time budget for the hook."""
+
+import sqlite3
+import time
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, suppress
+
+from jitguard.errors import JitguardError
+from jitguard.git.commits import Commit, list_commits
+from jitguard.git.repository import Repository
+from jitguard.history.database import Database, write_lock
+from jitguard.history.mining import mine, mine_in_parallel
+from jitguard.history.past import Past
+from jitguard.history.records import MinedCommit
+from jitguard.history.store import History
+from jitguard.parallel import Progress, no_progress
+from jitguard.settings import PathSettings
+
+IsFix = Callable[[MinedCommit], bool]
+
+LOCK_WAIT_SECONDS = 3600.0
+_SAVE_EVERY_SECONDS = 10.0
+"""What a killed `train` loses at most."""
+
+
+def open_history(repository: Repository) -> History | None:
+    """The store as it is, or None if there is no usable one."""
+    if repository.is_shallow:
+        return None
+    try:
+        database = Database.open(repository.state_dir)
+        return History(database) if database else None
+    except sqlite3.Error:
+        return None
+
+
+def start_history(repository: Repository, paths: PathSettings, tip: str | None, budget: float | None) -> History | None:
+    """A store to catch up from nothing, for a model that was trained elsewhere; None if none can be made."""
+    if repository.is_shallow:
+        return None
+    with suppress(JitguardError, sqlite3.Error, OSError), _lock(repository, budget):
+        if (history := open_history(repository)) is None:
+            history = _empty_history(repository, paths)
+            _use_mailmap(history, repository, tip)
+            history.save()
+        return history
+    return None
+
+
+def build_history(
+    repository: Repository, paths: PathSettings, commits: Sequence[Commit], is_fix: IsFix, progress: Progress
+) -> tuple[History, int]:
+    """A store that holds `commits` (a whole history, parents first), and how many of them were new.
+
+    The caller holds the write lock. A store that disagrees with git or the settings is replaced.
+    """
+    history = open_history(repository)
+    known = history.parents() if history is not None else {}
+    regrafted = any(known.get(commit.oid, commit.parents) != commit.parents for commit in commits)
+    if history is None or regrafted or history.database.note("source") != repr(paths.source):
+        if history is not None:
+            history.database.close()
+        history, known = _empty_history(repository, paths), {}
+    try:
+        _use_mailmap(history, repository, commits[-1].oid)
+        new = [commit for commit in commits if commit.oid not in known]
+        _record(history, repository, paths, new, is_fix, progress)
+    except BaseException:
+        history.database.close()
+        raise
+    return history, len(new)
+
+
+def catch_up(
+    history: History, repository: Repository, paths: PathSettings, tip: str, is_fix: IsFix, budget: float | None
+) -> Past | None:
+    """The past as of `tip`, after mining what is missing.
+
+    Where that takes over `budget` seconds or the store cannot be written, the result is a stale
+    past, as of the nearest mined ancestor, or None if none was found.
+    """
+    if (number := history.number(tip)) is not None:
+        return Past(history, number)
+    deadline = None if budget is None else time.monotonic() + budget
+    try:
+        # Without this list there is not even a stale past, so it gets a little time of its own.
+        listed = list_commits(repository, tip, history.tips, timeout=None if budget is None else budget + 0.2)
+    except TimeoutError:
+        return None
+    with suppress(JitguardError, sqlite3.Error, OSError), _lock(repository, budget):
+        history.refresh()
+        new = [commit for commit in listed if history.number(commit.oid) is None]
+        if deadline is None:
+            _record(history, repository, paths, new, is_fix, no_progress)
+        else:
+            _record_until(deadline, history, repository, paths, new, is_fix)
+    history.refresh()
+    first_parents = {commit.oid: commit.parents[0] for commit in listed if commit.parents}
+    nearest: str | None = tip
+    while nearest and (number := history.number(nearest)) is None:
+        nearest = first_parents.get(nearest)
+    return None if number is None else Past(history, number, stale=nearest != tip)
+
+
+def _lock(repository: Repository, budget: float | None) -> AbstractContextManager[None]:
+    return write_lock(repository.state_dir, wait=LOCK_WAIT_SECONDS if budget is None else 0)
+
+
+def _empty_history(repository: Repository, paths: PathSettings) -> History:
+    history = History(Database.create(repository.state_dir))
+    history.database.set_note("source", repr(paths.source))
+    return history
+
+
+def _use_mailmap(history: History, repository: Repository, tip: str | None) -> None:
+    content = repository.blob(f"{tip}:.mailmap") if tip else None
+    history.use_mailmap((content or b"").decode("utf-8-sig", "replace"))
+
+
+def _record(
+    history: History,
+    repository: Repository,
+    paths: PathSettings,
+    commits: Sequence[Commit],
+    is_fix: IsFix,
+    progress: Progress,
+) -> None:
+    saved_at = time.monotonic()
+    for mined in mine_in_parallel(repository, paths, commits, progress):
+        history.add(mined, is_fix=is_fix(mined))
+        if time.monotonic() - saved_at > _SAVE_EVERY_SECONDS:
+            history.save()
+            saved_at = time.monotonic()
+    history.save()
+
+
+def _record_until(
+    deadline: float,
+    history: History,
+    repository: Repository,
+    paths: PathSettings,
+    commits: Sequence[Commit],
+    is_fix: IsFix,
+) -> None:
+    with suppress(TimeoutError):
+        for mined in mine(repository, paths, commits, deadline=deadline):
+            history.add(mined, is_fix=is_fix(mined))
+            if time.monotonic() > deadline:
+                break
+    history.save()

@@ -1,0 +1,1 @@
+"""Fitting (scikit-learn), kept apart from loading, predicting and explaining (standard library)."""

@@ -1,0 +1,93 @@
+"""Between scikit-learn and `Forest`: growing one, and predicting many rows at once."""
+
+from array import array
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from scipy.special import expit
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.linear_model import LogisticRegression
+
+from jitguard.model.forest import LEAF, Forest
+from jitguard.model.risk import FLOOR, Curve
+from jitguard.model.table import Floats, Mask
+
+SEED = 0
+
+
+def grow(
+    rows: Floats,
+    buggy: Mask,
+    layout: Sequence[str],
+    features: Sequence[str],
+    *,
+    weights: Floats | None = None,
+    **options: Any,
+) -> Forest:
+    """Fit on the `features` columns of rows laid out as `layout`. Both classes must be present."""
+    positions = tuple(map(layout.index, features))
+    estimator = RandomForestClassifier(random_state=SEED, n_jobs=-1, **options)
+    estimator.fit(rows[:, positions], buggy, sample_weight=weights)
+    trees = [member.tree_ for member in estimator.estimators_]
+    roots = np.cumsum([0, *(tree.node_count for tree in trees[:-1])])
+    columns = np.concatenate([np.maximum(tree.feature, LEAF) for tree in trees])
+    rights = np.concatenate([tree.children_right + root for tree, root in zip(trees, roots, strict=True)])
+    # A leaf points at the next node, which lets the loader check all nodes alike.
+    rights = np.where(columns == LEAF, np.arange(1, len(columns) + 1), rights)
+    return Forest(
+        tuple(features),
+        positions,
+        array("i", roots.tolist()),
+        array("h", columns.tolist()),
+        array("f", np.concatenate([tree.threshold for tree in trees]).tolist()),
+        array("i", rights.tolist()),
+        array("f", np.concatenate([tree.value[:, 0, 1] for tree in trees]).clip(0, 1).tolist()),
+    )
+
+
+def predict_many(forest: Forest, rows: Floats) -> Floats:
+    """`Forest.predict` for each row."""
+    inputs = np.ascontiguousarray(rows[:, forest.positions], np.float32).ravel()
+    roots, columns, thresholds, rights, values = map(np.asarray, forest[2:])
+    starts = np.arange(len(rows)) * len(forest.positions)
+    total = np.zeros(len(rows))
+    for root in roots:
+        nodes = np.full(len(rows), root)
+        walking = np.flatnonzero(columns[nodes] != LEAF)
+        while len(walking):
+            at = nodes[walking]
+            at = np.where(inputs[starts[walking] + columns[at]] <= thresholds[at], at + 1, rights[at])
+            nodes[walking] = at
+            walking = walking[columns[at] != LEAF]
+        total += values[nodes]
+    return total / len(roots)
+
+
+def log_odds(forest: Forest, rows: Floats) -> Floats:
+    predicted = predict_many(forest, rows)
+    odds: Floats = np.log((predicted + FLOOR) / (1 - predicted + FLOOR))
+    return odds
+
+
+def fit_curve(odds: Floats, buggy: Mask, weights: Floats | None = None) -> Curve:
+    """Platt scaling. A score that tells nothing gets a nearly flat curve, never a reversed one."""
+    # Two half examples keep a one-class sample from giving certainty.
+    inputs = np.append(odds, [odds.mean()] * 2)[:, None]
+    labels = np.append(buggy, [True, False])
+    weights = np.append(np.ones(len(odds)) if weights is None else weights, [0.5, 0.5])
+    fitted = LogisticRegression().fit(inputs, labels, sample_weight=weights)
+    if fitted.coef_[0, 0] >= 0.05:
+        return Curve(float(fitted.coef_[0, 0]), float(fitted.intercept_[0]))
+    rate = np.average(labels, weights=weights)
+    return Curve(0.05, float(np.log(rate / (1 - rate)) - 0.05 * odds.mean()))
+
+
+def apply_curve(curve: Curve, odds: Floats) -> Floats:
+    risks: Floats = expit(curve.slope * odds + curve.intercept)
+    return risks
+
+
+def quantiles(risks: Sequence[float] | Floats) -> list[float]:
+    """The middles of a hundred equal slices."""
+    return [round(float(value), 5) for value in np.quantile(risks, (np.arange(100) + 0.5) / 100)]

@@ -1,0 +1,72 @@
+"""The labelled rows that a model is fitted on."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Integers = NDArray[np.integer[Any]]
+Mask = NDArray[np.bool_]
+
+NEVER = np.inf
+_DAY = 86_400
+
+
+@dataclass(frozen=True)
+class Table:
+    """Commits in time order, and their source files. A turn is a commit's place in the whole history's order."""
+
+    oids: NDArray[np.str_]
+    turns: Integers
+    times: Integers
+    churn: Integers
+    changes: Floats
+    """`CHANGE_FEATURES`, one row per commit."""
+    fixed: Floats
+    """The turn of the first fix that accuses each commit, or `NEVER`."""
+    confidence: Floats
+    """That of the strongest accusation of each commit; 0 for none."""
+    owners: Integers
+    """For each file row, the index of its commit."""
+    files: Floats
+    """`FILE_FEATURES`, one row per file."""
+    files_fixed: Floats
+
+    def __len__(self) -> int:
+        return len(self.oids)
+
+    @property
+    def buggy(self) -> Mask:
+        return self.fixed < NEVER
+
+    @property
+    def buggy_files(self) -> Mask:
+        return self.files_fixed < NEVER
+
+    def rows(self, start: int, end: int) -> "Table":
+        first, last = np.searchsorted(self.owners, [start, end])
+        per_commit = ("oids", "turns", "times", "churn", "changes", "fixed", "confidence")
+        return Table(
+            **{name: getattr(self, name)[start:end] for name in per_commit},
+            owners=self.owners[first:last] - start,
+            files=self.files[first:last],
+            files_fixed=self.files_fixed[first:last],
+        )
+
+    def known_before(self, index: int) -> "Table":
+        """The commits before row `index`, labelled only by the fixes that had been made by then."""
+        earlier, turn = self.rows(0, index), self.turns[index]
+        return replace(
+            earlier,
+            fixed=np.where(earlier.fixed < turn, earlier.fixed, NEVER),
+            files_fixed=np.where(earlier.files_fixed < turn, earlier.files_fixed, NEVER),
+        )
+
+    def ripe(self, days: int) -> "Table":
+        """Without the commits too young to have shown their bugs: `days`, but at most the newest quarter."""
+        if not len(self):
+            return self
+        old_enough = int(np.searchsorted(self.times, self.times[-1] - days * _DAY, side="right"))
+        return self.rows(0, max(old_enough, len(self) * 3 // 4))

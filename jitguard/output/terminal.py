@@ -1,0 +1,31 @@
+"""Text that is safe to print, and colour where a terminal shows it."""
+
+import os
+from typing import TextIO
+
+_CONTROLS = [*range(0x20), *range(0x7F, 0xA0), 0x2028, 0x2029, *range(0x202A, 0x202F), *range(0x2066, 0x206A)]
+_ESCAPES = {code: ascii(chr(code))[1:-1] for code in _CONTROLS}
+_STYLES = {"high": "1;31", "medium": "33", "low": "32", "dim": "2", "bold": "1"}
+
+
+def printable(text: str) -> str:
+    """Paths and subjects with their control characters spelled out, so that they stay one line of text."""
+    # CI runners obey "##[command]" anywhere in a line of their log.
+    return text.translate(_ESCAPES).replace("##[", "## [")
+
+
+def shortened(text: str, width: int) -> str:
+    return text if len(text) <= width else text[: width - 3] + "..."
+
+
+def wants_colour(stream: TextIO) -> bool:
+    return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
+def styled(text: str, style: str, colour: bool) -> str:
+    return f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if colour else text
+
+
+def percent(share: float) -> str:
+    """Never "0%" or "100%" for a chance that is neither."""
+    return "<1%" if 0 < share < 0.005 else ">99%" if 0.995 <= share < 1 else f"{share:.0%}"

@@ -1,0 +1,1 @@
+"""The assessment of a change, and the orders to review it in."""

@@ -1,0 +1,140 @@
+"""The assessment of one change: its risk, why, and where to look first."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal, NamedTuple
+
+from jitguard.features.kamei import Metrics
+from jitguard.features.lines import line_rows
+from jitguard.features.rows import feature_rows, kind_of
+from jitguard.git.patch import Content
+from jitguard.history.past import Past
+from jitguard.history.records import Change, MinedFile
+from jitguard.model.risk import Model, Scale
+from jitguard.review.fix_history import FixHistory, fix_history
+from jitguard.review.orders import by_risk
+from jitguard.review.reasons import reasons_for
+from jitguard.syntax.edits import FileEdits
+from jitguard.syntax.kinds import Kind, PathRules
+
+Level = Literal["low", "medium", "high"]
+
+LINES_PER_FILE = 5
+_HIGH_PERCENTILE = {"trained": 92, "starter": 95}
+"""Above the 90th, so that "high" stays near one commit in ten when a project's commits grow."""
+_UNREAD = {
+    Content.TOO_LARGE: "over 4 MB",
+    Content.MISSING: "missing from the repository",
+    Content.BINARY: "not text",
+    Content.TEXT: "past the change's first 50,000 lines",
+}
+
+
+class LineRisk(NamedTuple):
+    line: int
+    """Counted from 1, in the new version of the file."""
+    risk: float
+    first: int
+    last: int
+    """The added lines around it."""
+
+
+class FileRisk(NamedTuple):
+    path: str
+    risk: float
+    churn: int
+    is_risky: bool
+    """Above the base rate for files, so in the first group of the review order."""
+    lines: Sequence[LineRisk]
+    """The riskiest first; none for a file that only loses or moves code."""
+    history: FixHistory | None
+
+
+class Assessment(NamedTuple):
+    model: str
+    skipped: str | None = None
+    """Why there was nothing to score."""
+    risk: float = 0.0
+    base_rate: float = 0.0
+    percentile: int = 0
+    compared_with: str = "commits"
+    level: Level = "low"
+    stale: bool = False
+    metrics: Metrics | None = None
+    reasons: Sequence[str] = ()
+    review_order: Sequence[FileRisk] = ()
+    unread: Sequence[tuple[str, str]] = ()
+    """Source files that could not be read, each with the cause."""
+    notes: Sequence[str] = ()
+
+
+class CommitRisk(NamedTuple):
+    commit: str
+    subject: str
+    risk: float
+    churn: int
+    is_risky: bool
+
+
+def assess(
+    change: Change,
+    edits: Mapping[int, FileEdits],
+    past: Past | None,
+    rules: PathRules,
+    model: Model,
+    scale: Scale,
+    *,
+    order: str = "cbs",
+    detailed_files: int,
+) -> Assessment:
+    """Lines and earlier fixes are worked out for the first `detailed_files` of the review order."""
+    kinds = [kind_of(file, rules, past) for file in change.files]
+    unread = [
+        (file.path, _UNREAD[file.content])
+        for file, kind in zip(change.files, kinds, strict=True)
+        if kind is Kind.SOURCE and not file.packed_traits and file.content in _UNREAD and file.blob
+    ]
+    rows = feature_rows(change, past, rules)
+    if not rows.files and not unread and Kind.TEST not in kinds:
+        return Assessment(model.kind, "no source code changed" if change.files else "nothing changed")
+
+    risk, file_risks = model.score(rows)
+    positions = list(file_risks)
+    churn = [change.files[p].added + change.files[p].deleted for p in positions]
+    files = []
+    for place, index in enumerate(by_risk(order, list(file_risks.values()), churn, model.files.base_rate)):
+        position, detailed = positions[index], place < detailed_files
+        file, file_risk = change.files[position], file_risks[position]
+        lines = _riskiest_lines(file, edits[position], file_risk, model) if detailed else ()
+        history = fix_history(file, change.author.time, past) if detailed and past else None
+        files.append(FileRisk(file.path, file_risk, churn[index], file_risk > model.files.base_rate, lines, history))
+
+    percentile = scale.percentile(risk)
+    level: Level = "low"
+    if risk > model.changes.base_rate:
+        level = "high" if percentile >= _HIGH_PERCENTILE[model.kind] else "medium"
+    elif unread:
+        level = "medium"
+    reasons = reasons_for(rows, model, files) if rows.files else [] if unread else ["only tests changed"]
+    return Assessment(
+        model.kind,
+        risk=risk,
+        base_rate=model.changes.base_rate,
+        percentile=percentile,
+        compared_with=scale.kind,
+        level=level,
+        reasons=reasons,
+        review_order=files,
+        unread=unread,
+    )
+
+
+def _riskiest_lines(file: MinedFile, edits: FileEdits, file_risk: float, model: Model) -> list[LineRisk]:
+    rows = line_rows(edits, is_new_file=not file.old_blob)
+    chances = {line: model.lines.predict(row) for line, row in rows.items()}
+    lines = []
+    for line in sorted(chances, key=chances.__getitem__, reverse=True)[:LINES_PER_FILE]:
+        hunk = next(h for h in edits.hunks if h.new_start <= line < h.new_start + h.new_count)
+        # A new file is one long hunk, which would point nowhere.
+        first, last = max(hunk.new_start, line - 5), min(hunk.new_start + hunk.new_count - 1, line + 5)
+        lines.append(LineRisk(line + 1, file_risk * chances[line], first + 1, last + 1))
+    return lines

@@ -1,0 +1,37 @@
+"""The earlier fixes to a file, and to the very lines that a change touches."""
+
+from typing import NamedTuple
+
+from jitguard.features.context import touched_origins
+from jitguard.features.kamei import YEAR
+from jitguard.history.past import Past
+from jitguard.history.records import MinedFile
+from jitguard.history.store import file_timeline
+
+
+class EarlierFix(NamedTuple):
+    commit: str
+    subject: str
+
+
+class FixHistory(NamedTuple):
+    in_past_year: int
+    latest: EarlierFix | None
+    """The last of those."""
+    of_lines: list[EarlierFix]
+    """The latest fixes, of any age, that wrote lines which the change rewrites or adds code beside."""
+
+
+def fix_history(file: MinedFile, now: int, past: Past) -> FixHistory | None:
+    previous = past.previous(file)
+    if previous is None:
+        return None
+    history = past.history
+
+    def newest(numbers: set[int], count: int) -> list[EarlierFix]:
+        ordered = sorted(numbers, key=lambda number: (history.times[number], number), reverse=True)
+        return [EarlierFix(commit.oid, commit.subject) for commit in map(history.commit, ordered[:count])]
+
+    recent = {n for n in past.fixes(file_timeline(previous.lineage)) if history.times[n] >= now - YEAR}
+    of_lines = {number for number in touched_origins(file, past) if history.fixes[number]}
+    return FixHistory(len(recent), next(iter(newest(recent, 1)), None), newest(of_lines, 3))

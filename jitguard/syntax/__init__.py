@@ -1,0 +1,1 @@
+"""File kinds, languages, cosmetic edits and refactorings."""

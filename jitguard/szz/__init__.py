@@ -1,0 +1,1 @@
+"""Which commits introduced what a fix repaired."""

@@ -1,0 +1,102 @@
+"""The one walk behind every SZZ variant: from a fix's lines back to the commits that wrote them."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from jitguard.git.patch import Content
+from jitguard.history.records import MinedCommit
+from jitguard.syntax.kinds import Kind, PathRules
+from jitguard.szz.graph import Graph, Place
+from jitguard.szz.variants import Judge
+
+MAX_FILES = 100
+MAX_LINES = 2_000
+MAX_STEPS = 50
+"""The work per fix is bounded: files and lines followed, and commits stepped over for each line."""
+
+
+class Step(NamedTuple):
+    commit: str
+    reason: str
+
+
+class BlamedLine(NamedTuple):
+    path: str
+    line: int
+    """Counted from 0, in the file as it was before the fix."""
+    origin: Place
+    stepped_over: tuple[Step, ...] = ()
+
+
+class Trace(NamedTuple):
+    fix: str
+    lines: list[BlamedLine]
+    variants: dict[str, str]
+    """The variant that each file got, which differs from the one asked for where RA-SZZ falls back."""
+    bounded: bool = False
+    """Whether a bound cut the walk short."""
+
+
+class Walker:
+    def __init__(self, graph: Graph, judge: Judge, rules: PathRules) -> None:
+        self.graph = graph
+        self.judge = judge
+        self._rules = rules
+
+    def trace(self, oid: str) -> Trace:
+        fix = self.graph.mined(oid)
+        positions = self.fixed_files(fix)
+        bounded = len(positions) > MAX_FILES
+        allowance = MAX_LINES
+        suspects = {}
+        for position in positions[:MAX_FILES]:
+            lines = self.judge.buggy_lines(fix, position)
+            suspects[position] = lines[:allowance]
+            bounded |= len(lines) > allowance
+            allowance -= len(suspects[position])
+        blamed = self.follow(fix, suspects)
+        bounded |= any(len(line.stepped_over) == MAX_STEPS for line in blamed)
+        variants = {fix.files[position].path: self.judge.variant_for(fix, position) for position in suspects}
+        return Trace(oid, blamed, variants, bounded)
+
+    def fixed_files(self, fix: MinedCommit) -> list[int]:
+        """The positions of a fix's source files or, if it has none, of all its text files."""
+        text = [position for position, file in enumerate(fix.files) if file.content == Content.TEXT]
+        source = [
+            position
+            for position in text
+            if self._rules.kind(fix.files[position].path) is Kind.SOURCE and not fix.files[position].generated
+        ]
+        return [position for position in source or text if fix.files[position].old_blob]
+
+    def follow(self, fix: MinedCommit, suspects: Mapping[int, Sequence[int]]) -> list[BlamedLine]:
+        """Blame any lines of the files before a fix, given by file position."""
+        Trail = tuple[str, int, tuple[Step, ...]]
+        frontier: dict[tuple[str, int], list[tuple[int, Trail]]] = {
+            (fix.commit.oid, position): [(line, (fix.files[position].old_path, line, ())) for line in lines]
+            for position, lines in suspects.items()
+            if lines
+        }
+        blamed = []
+        while frontier:
+            current, frontier = frontier, defaultdict(list)
+            for (oid, position), trails in current.items():
+                places = self.graph.origins(oid, position, sorted({line for line, _ in trails}))
+                for line, (path, fixed_line, steps) in trails:
+                    if (place := places.get(line)) is None:
+                        continue
+                    mined = self.graph.mined(place.commit)
+                    there = _position_of(mined, place.path)
+                    may_go_on = there is not None and len(steps) < MAX_STEPS
+                    detour = self.judge.detour(mined, there or 0, place.line) if may_go_on else None
+                    if detour is None:
+                        blamed.append(BlamedLine(path, fixed_line, place, steps))
+                        continue
+                    trail = (path, fixed_line, (*steps, Step(place.commit, detour.reason)))
+                    frontier[place.commit, detour.file] += [(earlier, trail) for earlier in detour.lines]
+        return sorted(set(blamed))
+
+
+def _position_of(mined: MinedCommit, path: str) -> int | None:
+    return next((position for position, file in enumerate(mined.files) if file.path == path), None)

@@ -1,0 +1,45 @@
+"""Tracing fixes to the commits that made them necessary."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from jitguard.git.commits import find_commit
+from jitguard.history.store import History
+from jitguard.linking.links import Link
+from jitguard.syntax.kinds import PathRules
+from jitguard.szz.graph import StoredGraph
+from jitguard.szz.labels import Bug, Findings, find_bugs
+from jitguard.szz.variants import VARIANTS, Judge, ignored_revisions
+from jitguard.szz.walk import Walker
+from jitguard.workflow.mined import Mined
+from jitguard.workflow.project import Project
+
+
+@dataclass(frozen=True)
+class Labels:
+    variant: str
+    links: list[Link]
+    findings: dict[str, Findings]
+    bugs: list[Bug]
+
+
+def label(mined: Mined, links: list[Link], variant: str) -> Labels:
+    ignored = ignored_revisions(mined.project.reader(mined.tip))
+    packed = mined.compute(
+        f"szz-{variant}",
+        partial(_tracer, variant, ignored),
+        list(dict.fromkeys(link.commit for link in links)),
+        depends_on=sorted(ignored),
+        stage="Tracing fixes",
+    )
+    findings = {oid: Findings.unpack(value) for oid, value in packed.items()}
+    bugs = find_bugs(mined.history, links, findings, partial(find_commit, mined.project.repository))
+    return Labels(variant, links, findings, bugs)
+
+
+def _tracer(
+    variant: str, ignored: frozenset[str], project: Project, history: History, rules: PathRules
+) -> Callable[[str], bytes]:
+    walker = Walker(StoredGraph(history), Judge(project.repository, VARIANTS[variant], ignored), rules)
+    return lambda oid: Findings.of(walker.trace(oid)).pack()

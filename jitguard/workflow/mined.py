@@ -1,0 +1,104 @@
+"""A project's whole history up to a revision, mined and held for writing."""
+
+import hashlib
+import sqlite3
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+from jitguard import __version__
+from jitguard.errors import JitguardError
+from jitguard.git.commits import Commit, list_commits, resolve
+from jitguard.history.database import Database, write_lock
+from jitguard.history.store import History
+from jitguard.history.update import LOCK_WAIT_SECONDS, build_history, open_history
+from jitguard.parallel import Progress, map_batches, no_progress
+from jitguard.syntax.kinds import PathRules
+from jitguard.workflow.project import Project
+
+CommitJob = Callable[[Project, History, PathRules], Callable[[str], bytes]]
+"""Given a worker's own view of the project, makes the function that computes one commit's result."""
+
+
+@dataclass
+class Mined:
+    project: Project
+    history: History
+    commits: list[Commit]
+    """The revision and all its ancestors, parents first."""
+    newly_mined: int
+    progress: Progress
+
+    @property
+    def tip(self) -> str:
+        return self.commits[-1].oid
+
+    @cached_property
+    def rules(self) -> PathRules:
+        return self.project.path_rules(self.tip)
+
+    def compute(
+        self, kind: str, job: CommitJob, oids: Sequence[str], *, depends_on: object, stage: str
+    ) -> dict[str, bytes]:
+        """One result per commit, in parallel, reusing those stored under the same `depends_on`."""
+        inputs = (__version__, self.project.settings.paths, self._attribute_files, depends_on)
+        signature = hashlib.sha256(ascii(inputs).encode()).hexdigest()[:16]
+        results = self.history.database.results(kind, signature)
+        missing = [oid for oid in oids if oid not in results]
+        # Workers read the store through their own connections.
+        self.history.save()
+        work = partial(_compute_batch, self.project, self.tip, job)
+        size = max(100, min(1000, len(missing) // 12))
+        computed = map_batches(work, missing, batch_size=size, stage=stage, progress=self.progress)
+        new = dict(zip(missing, computed, strict=True))
+        self.history.database.set_results(kind, signature, new)
+        self.history.save()
+        results |= new
+        return {oid: results[oid] for oid in oids}
+
+    @cached_property
+    def _attribute_files(self) -> list[bytes]:
+        listing = self.project.repository.run("ls-tree", "-r", "-z", self.tip).split(b"\0")
+        return [entry for entry in listing if entry.endswith(b".gitattributes")]
+
+
+@contextmanager
+def mined_history(project: Project, revision: str = "HEAD", progress: Progress = no_progress) -> Iterator[Mined]:
+    repository = project.repository
+    tip = resolve(repository, revision)
+    if repository.is_shallow:
+        raise JitguardError(
+            "this is a shallow clone, so its oldest commit would take the blame for all earlier work",
+            "Run `git fetch --unshallow` first.",
+        )
+    commits = list_commits(repository, tip)
+    with write_lock(repository.state_dir, wait=LOCK_WAIT_SECONDS):
+        _discard_if_damaged(project)
+        paths = project.settings.paths
+        history, new = build_history(repository, paths, commits, project.looks_like_fix, progress)
+        with history:
+            yield Mined(project, history, commits, new, progress)
+
+
+def _discard_if_damaged(project: Project) -> None:
+    if (history := open_history(project.repository)) is None:
+        return
+    with history:
+        try:
+            is_whole = history.database.execute("PRAGMA quick_check(1)").fetchone()[0] == "ok"
+        except sqlite3.DatabaseError:
+            is_whole = False
+    if not is_whole:
+        Database.create(project.repository.state_dir).close()
+
+
+def _compute_batch(project: Project, tip: str, job: CommitJob, oids: Sequence[str]) -> list[bytes]:
+    history = open_history(project.repository)
+    if history is None:
+        raise JitguardError(
+            f"a worker cannot read the history in {project.repository.state_dir}",
+            "Every worker must reach the repository at the same path.",
+        )
+    with project, history:
+        return list(map(job(project, history, project.path_rules(tip)), oids))

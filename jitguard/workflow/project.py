@@ -1,0 +1,59 @@
+"""A repository with its settings: the starting point of every job."""
+
+import os
+from collections.abc import Callable
+from functools import cached_property
+from typing import Self
+
+from jitguard.git.repository import Repository
+from jitguard.history.records import MinedCommit
+from jitguard.linking.links import changes_production_code
+from jitguard.linking.messages import MessageRules
+from jitguard.settings import Settings, load_settings
+from jitguard.syntax.kinds import PathRules
+
+
+class Project:
+    def __init__(self, path: str | os.PathLike[str] = ".", *, settings_from: str | None = None) -> None:
+        """Settings come from the work tree, or from the commit `settings_from`."""
+        self.repository = Repository(path)
+        self.settings_from = settings_from
+        self.settings: Settings = load_settings(self.read_file)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.repository.close()
+
+    def __getstate__(self) -> dict[str, object]:
+        return {name: self.__dict__[name] for name in ("repository", "settings_from", "settings")}
+
+    def read_file(self, path: str) -> bytes | None:
+        """A file that configures jitguard, from where the settings come."""
+        if self.settings_from:
+            return self.reader(self.settings_from)(path)
+        return self.repository.work_file(path)
+
+    def reader(self, commit: str | None) -> Callable[[str], bytes | None]:
+        return lambda path: self.repository.blob(f"{commit}:{path}") if commit else None
+
+    def path_rules(self, commit: str | None) -> PathRules:
+        """File kinds under the settings and that commit's attributes."""
+        return PathRules(self.settings.paths, self.reader(self.settings_from or commit))
+
+    @cached_property
+    def messages(self) -> MessageRules:
+        return MessageRules(self.settings.fixes)
+
+    @cached_property
+    def _plain_rules(self) -> PathRules:
+        return PathRules(self.settings.paths)
+
+    def looks_like_fix(self, mined: MinedCommit) -> bool:
+        """A first verdict on a newly mined commit, which stands until `train` links the whole history."""
+        return (
+            changes_production_code(mined.files, self._plain_rules)
+            and self.messages.evidence(mined.commit.message) is not None
+            and not self.messages.is_bot(mined.commit.author)
+        )

@@ -1,0 +1,100 @@
+"""`train`: mine, label, fit, backtest and save."""
+
+import os
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass
+
+from jitguard.evaluation.backtest import Backtest, best_oneway_metric
+from jitguard.features.kamei import kamei_metrics
+from jitguard.git.patch import Content
+from jitguard.linking.links import Link
+from jitguard.model.fitting import can_learn_from, fit
+from jitguard.model.forests import quantiles
+from jitguard.model.risk import Model, Provenance, Scale
+from jitguard.model.storage import load_starter, save_model
+from jitguard.model.table import Table
+from jitguard.review.orders import ONEWAY_METRICS
+from jitguard.workflow.examples import build_table, stored_change
+from jitguard.workflow.labelling import Labels, label
+from jitguard.workflow.mined import Mined
+from jitguard.workflow.models import trained_model_path
+from jitguard.workflow.ranges import SQUASHED, past_ranges
+
+_MIN_RANGES = 30
+_ONEWAY_COMMITS = 500
+
+
+@dataclass(frozen=True)
+class Training:
+    """What `train` found. `model` is the starter if there was too little to learn from."""
+
+    model: Model
+    commits: int
+    newly_mined: int
+    labels: Labels
+    table: Table
+    ripe: Table
+    """The part of `table` that is old enough to learn from."""
+    backtest: Backtest | None
+    unread_files: int
+
+    @property
+    def files_by_variant(self) -> dict[str, int]:
+        return dict(Counter(v for found in self.labels.findings.values() for v in found.variants.values()))
+
+    @property
+    def bounded_fixes(self) -> int:
+        return sum(found.bounded for found in self.labels.findings.values())
+
+
+def train(mined: Mined, links: list[Link], *, variant: str | None = None) -> Training:
+    """Fit a model without saving it."""
+    settings = mined.project.settings.train
+    labels = label(mined, links, variant or settings.szz)
+    table = build_table(mined, labels)
+    ripe = table.ripe(settings.ripening_days)
+    model, backtest = load_starter(), None
+    if can_learn_from(ripe):
+        mined.progress("Fitting", 0, 1)
+        fitted = fit(table, model, settings.ripening_days)
+        model, backtest = fitted.model, fitted.backtest
+        tip = mined.commits[-1]
+        model = model._replace(
+            range_scale=_range_scale(mined, model),
+            oneway=_oneway_metric(mined, ripe),
+            provenance=Provenance(
+                tip.oid, tip.commit_time, len(mined.commits), len(ripe), len(links), labels.variant, settings.learner
+            ),
+        )
+        mined.progress("Fitting", 1, 1)
+    unread = mined.history.graph.count(Content.MISSING) + mined.history.graph.count(Content.TOO_LARGE)
+    return Training(model, len(mined.commits), mined.newly_mined, labels, table, ripe, backtest, unread)
+
+
+def keep(mined: Mined, training: Training) -> None:
+    """Make the result this repository's model."""
+    path = trained_model_path(mined.project)
+    if training.model.kind == "trained":
+        save_model(training.model, path)
+    else:
+        # An earlier model may know commits that this revision does not, so it is set aside.
+        with suppress(FileNotFoundError):
+            os.replace(path, f"{path}.previous")
+
+
+def _range_scale(mined: Mined, model: Model) -> Scale:
+    kind, ranges = past_ranges(mined)
+    if kind == SQUASHED:
+        return model.commit_scale._replace(kind=kind)
+    if len(ranges) < _MIN_RANGES:
+        return model.commit_scale
+    return Scale(kind, quantiles([model.change_risk(rows) for rows in ranges]))
+
+
+def _oneway_metric(mined: Mined, ripe: Table) -> str:
+    sample = slice(None, None, max(1, len(ripe) // _ONEWAY_COMMITS))
+    metrics = [kamei_metrics(*stored_change(mined.history, oid)) for oid in ripe.oids[sample].tolist()]
+    # A change under review cannot be known as a fix yet.
+    candidates = [metric for metric in ONEWAY_METRICS if metric != "fix"]
+    return best_oneway_metric(candidates, metrics, ripe.buggy[sample], ripe.churn[sample])
