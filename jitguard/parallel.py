@@ -1,6 +1,7 @@
 """Spreading batches of work over processes, and reporting progress."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -8,6 +9,8 @@ Result = TypeVar("Result")
 
 Progress = Callable[[str, int, int], None]
 """Called with a stage's name, the items done and the items in all."""
+
+_BATCHES_PER_ROUND = 64
 
 
 def no_progress(stage: str, done: int, total: int) -> None:
@@ -28,11 +31,7 @@ def map_batches(
         # Starting workers would take longer than the work.
         results: Iterator[list[Result]] = map(work, batches)
     else:
-        from joblib import Parallel, delayed
-
-        results = Parallel(n_jobs=_workers(), return_as="generator", batch_size=1)(
-            delayed(work)(batch) for batch in batches
-        )
+        results = _in_workers(work, batches)
     done = 0
     if items:
         progress(stage, done, len(items))
@@ -42,8 +41,16 @@ def map_batches(
         progress(stage, done, len(items))
 
 
-def _workers() -> int:
+def _in_workers(
+    work: Callable[[Sequence[Item]], list[Result]], batches: Sequence[Sequence[Item]]
+) -> Iterator[list[Result]]:
+    from joblib import Parallel, delayed, effective_n_jobs
     from joblib.parallel import get_active_backend
 
-    _, configured = get_active_backend()
-    return int(configured or -1)
+    workers = get_active_backend()[1] or -1
+    # joblib runs ahead of a slow consumer without limit, so it gets the work in rounds.
+    size = max(_BATCHES_PER_ROUND, 8 * effective_n_jobs(workers))
+    for start in range(0, len(batches), size):
+        # Dask stores large arguments on one worker and loses them with it; a partial travels with its task.
+        tasks = (delayed(partial(work, batch))() for batch in batches[start : start + size])
+        yield from Parallel(n_jobs=workers, return_as="generator", batch_size=1)(tasks)

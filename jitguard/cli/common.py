@@ -35,6 +35,9 @@ SzzOption = Annotated[
 ModelOption = Annotated[
     str | None, typer.Option("--model", metavar="FILE", help="Use a model that `jitguard export` wrote.")
 ]
+ClusterOption = Annotated[
+    str | None, typer.Option("--cluster", metavar="ADDRESS", help="Work on the cluster of this Dask scheduler.")
+]
 OutputOption = Annotated[Path | None, typer.Option("--output", "-o", dir_okay=False, help="Write to this file.")]
 
 

@@ -5,12 +5,14 @@ from typing import Annotated
 
 import typer
 
-from jitguard.cli.common import progress_bars, warn
+from jitguard.cli.common import ClusterOption, progress_bars, warn
+from jitguard.cluster import on_cluster
 
 
 def starter(
     repositories: Annotated[list[Path], typer.Argument(exists=True, file_okay=False, help="Full clones.")],
     output: Annotated[Path, typer.Option("--output", "-o", dir_okay=False, help="Where to write the model.")],
+    cluster: ClusterOption = None,
 ) -> None:
     """Learn one starter model from many repositories."""
     from jitguard.errors import JitguardError
@@ -20,13 +22,17 @@ def starter(
     from jitguard.workflow.starter import contribution
 
     parts = []
-    for repository in repositories:
-        with progress_bars() as progress:
-            part = contribution(repository, progress)
-        if can_learn_from(part.table):
-            parts.append(part)
-        else:
-            warn(f"left out {repository}, which has too few fixes")
+    with on_cluster(cluster):
+        for repository in dict.fromkeys(path.resolve() for path in repositories):
+            try:
+                with progress_bars() as progress:
+                    part = contribution(repository, progress)
+            except JitguardError as error:
+                raise JitguardError(f"{repository}: {error.cause}", error.next_step) from None
+            if can_learn_from(part.table):
+                parts.append(part)
+            else:
+                warn(f"left out {repository}, which has too few fixes")
     if not parts:
         raise JitguardError("none of these repositories has enough fixes to learn from", "Name others.")
     model = fit_starter(parts)
