@@ -12,8 +12,18 @@ FORMAT_VERSION = 1
 Variant = Literal["b", "ag", "ma", "ra", "ranked"]
 Order = Literal["cbs", "cbs+", "oneway"]
 Learner = Literal["jitguard", "paper"]
+TrackerKind = Literal["jira", "github", "gitlab", "bugzilla"]
+DateOrder = Literal["dmy", "mdy", "ymd"]
 Percentile = Annotated[float, (0, 100)]
 Pattern = Annotated[str, re.compile]
+
+
+def _commit_and_name(entry: str) -> None:
+    if not re.fullmatch(r"\s*[0-9a-fA-F]{7,64}(\s+\S.*)?\s*", entry):
+        raise ValueError("it must start with a commit id of at least 7 digits")
+
+
+Correction = Annotated[str, _commit_and_name]
 
 
 class PathSettings(NamedTuple):
@@ -29,6 +39,35 @@ class FixSettings(NamedTuple):
     patterns: tuple[Pattern, ...] = ()
     ignore: tuple[Pattern, ...] = ()
     bots: tuple[Pattern, ...] = ()
+
+
+class IssueSettings(NamedTuple):
+    """Where issues come from, and which are bugs. A list left unset keeps the usual words."""
+
+    files: tuple[str, ...] = ()
+    tracker: str | None = None
+    tracker_kind: TrackerKind | None = None
+    bug_types: tuple[str, ...] | None = None
+    bug_labels: tuple[str, ...] | None = None
+    feature_labels: tuple[str, ...] | None = None
+    fixed_resolutions: tuple[str, ...] | None = None
+    timezone: str = "UTC"
+    date_order: DateOrder | None = None
+
+
+class LinkSettings(NamedTuple):
+    """A pin or veto is a fix's id, perhaps followed by an issue's key."""
+
+    linker: str = "default"
+    pin: tuple[Correction, ...] = ()
+    veto: tuple[Correction, ...] = ()
+
+
+class LabelSettings(NamedTuple):
+    """A pin or veto is an introducer's id, perhaps followed by its fix's."""
+
+    pin: tuple[Correction, ...] = ()
+    veto: tuple[Correction, ...] = ()
 
 
 class TrainSettings(NamedTuple):
@@ -55,6 +94,9 @@ class Settings(NamedTuple):
     order: Order = "cbs"
     paths: PathSettings = PathSettings()
     fixes: FixSettings = FixSettings()
+    issues: IssueSettings = IssueSettings()
+    links: LinkSettings = LinkSettings()
+    labels: LabelSettings = LabelSettings()
     train: TrainSettings = TrainSettings()
     hook: HookSettings = HookSettings()
     gate: GateSettings = GateSettings()

@@ -1,6 +1,7 @@
 """The commits of a history that are bug fixes, from their messages and what they changed."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from jitguard.git.commits import Commit
@@ -54,6 +55,17 @@ def message_links(history: History, commits: Sequence[Commit], messages: Message
         and not messages.is_bot(commit.author)
         and changes_production_code(history.files(numbers[commit.oid]), rules)
     ]
+
+
+def short_branches(history: History, commits: Iterable[Commit]) -> Iterator[tuple[Commit, list[int]]]:
+    """Each merge that brings in few commits, with the numbers of those that no earlier such merge brought in."""
+    seen: set[int] = set()
+    for merge in commits:
+        if merge.is_merge:
+            branch = list(islice(branch_commits(history, merge), _LONGEST_FIX_BRANCH + 1))
+            if len(branch) <= _LONGEST_FIX_BRANCH:
+                yield merge, [number for number in branch if number not in seen]
+                seen.update(branch)
 
 
 def branch_commits(history: History, merge: Commit) -> Iterator[int]:

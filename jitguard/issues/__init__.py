@@ -1,0 +1,1 @@
+"""Trackers and export files, read into one issue type."""

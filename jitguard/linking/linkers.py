@@ -1,0 +1,62 @@
+"""The linkers by name, alone or combined."""
+
+import re
+from collections.abc import Callable, Iterable
+
+from jitguard.errors import JitguardError
+from jitguard.linking import classifiers, heuristics, similarity
+from jitguard.linking.corpus import Corpus, Match
+from jitguard.linking.explicit import explicit_links
+from jitguard.linking.links import Link
+
+PAPER_LINKERS: dict[str, Callable[[Corpus], list[Match]]] = {
+    "ke": heuristics.keyword_extraction,
+    "tf": heuristics.time_filtering,
+    "ts": similarity.text_similarity,
+    "wa": similarity.word_association,
+    "gs": similarity.doc_comments,
+    "lo": heuristics.loners,
+    "ph": heuristics.phantoms,
+    "mt": similarity.modified_text_files,
+    "pu": classifiers.pu_learning,
+    "rf": classifiers.random_forest,
+    "svm": classifiers.support_vector_machine,
+}
+LINKERS = {"explicit": explicit_links, **PAPER_LINKERS}
+MESSAGES = "messages"
+"""The rules that need no issues. The workflow applies them, since they look at what a commit changed."""
+PRESETS = {"default": ("explicit", MESSAGES), "paper": ("ke", "ts", "ph", "rf", "svm")}
+
+
+def parse_linker(text: str) -> list[str]:
+    """The linkers in a name such as `ke+tf` or `paper`, with those that read what people wrote first."""
+    known = [*LINKERS, MESSAGES]
+    names = {name for part in re.split(r"[+,\s]+", text.strip().lower()) for name in PRESETS.get(part, (part,))}
+    if unknown := sorted(names.difference(known)):
+        raise JitguardError(f"unknown linker {unknown[0]!r}", f"Join any of {', '.join([*PRESETS, *known])} with +.")
+    return [name for name in known if name in names]
+
+
+def run_linker(corpus: Corpus, linker: str) -> list[Link]:
+    """The commits that a linker, combination or preset ties to fixed bugs."""
+    return bug_links(corpus, find_matches(corpus, parse_linker(linker)))
+
+
+def find_matches(corpus: Corpus, names: Iterable[str]) -> list[tuple[str, Match]]:
+    """Each match with its linker's name. The first linker to place a commit keeps it."""
+    found: list[tuple[str, Match]] = []
+    for name in names:
+        if name != MESSAGES:
+            placed = {match.commit for _, match in found}
+            found += [(name, match) for match in LINKERS[name](corpus) if match.commit not in placed]
+    return found
+
+
+def bug_links(corpus: Corpus, matches: Iterable[tuple[str, Match]]) -> list[Link]:
+    return [
+        Link(
+            corpus.works[commit].commit.oid, corpus.issues[issue].key, name, evidence, (), corpus.issues[issue].created
+        )
+        for name, (commit, issue, evidence) in sorted(matches, key=lambda named: named[1].commit)
+        if corpus.fixed_bugs[issue]
+    ]

@@ -1,0 +1,70 @@
+"""CSV as spreadsheets save it: any usual separator, title rows, empty rows, and any spelling of the header."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from jitguard.errors import JitguardError
+
+_SEPARATORS = ",;\t|"
+_MAX_TITLE_ROWS = 30
+_MAX_CELL = 2**31 - 1
+
+
+class Row(NamedTuple):
+    line: int
+    """Where the row starts in the file, from 1."""
+    cells: list[str]
+    """Without surrounding blanks, and at least one per column."""
+
+
+class Sheet(NamedTuple):
+    columns: list[str]
+    """As `column_name` spells them. A name may repeat."""
+    rows: Iterator[Row]
+    separator: str
+
+
+def column_name(heading: str) -> str:
+    """`Issue Key`, `issue-key` and ` ISSUE_KEY ` are all `issue_key`."""
+    return re.sub(r"[\W_]+", "_", heading.casefold()).strip("_")
+
+
+def read_sheet(text: str, name: str, is_header: Callable[[list[str]], bool]) -> Sheet | None:
+    """The rows below the first one whose column names satisfy `is_header`, or None if none does.
+
+    Empty rows and repeats of the header are left out. `name` is the file's, for messages.
+    """
+    csv.field_size_limit(_MAX_CELL)
+    for separator in _SEPARATORS:
+        rows = _rows(text, name, separator)
+        try:
+            for header in islice(rows, _MAX_TITLE_ROWS):
+                columns = list(map(column_name, header.cells))
+                if is_header(columns):
+                    return Sheet(columns, _below(header, rows), separator)
+        except JitguardError:
+            continue
+    return None
+
+
+def _below(header: Row, rows: Iterator[Row]) -> Iterator[Row]:
+    for line, cells in rows:
+        if cells != header.cells:
+            yield Row(line, cells + [""] * (len(header.cells) - len(cells)))
+
+
+def _rows(text: str, name: str, separator: str) -> Iterator[Row]:
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    line = 1
+    try:
+        for raw in reader:
+            cells = [cell.strip() for cell in raw]
+            if any(cells):
+                yield Row(line, cells)
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise JitguardError(f"{name}, line {line}: {error}", "Save the file again as CSV.") from None
