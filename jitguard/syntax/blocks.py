@@ -1,24 +1,86 @@
-"""How deeply each line is nested, in languages where indentation decides that."""
+"""Whether a change of indentation, or of a final comma, leaves a line's meaning alone."""
 
-from jitguard.syntax.code import code_of_file
-from jitguard.syntax.edits import indentation
+from collections.abc import Sequence
+
+from jitguard.syntax.code import SPACES, code_of_lines, compiled, definition_above
 from jitguard.syntax.languages import Language
+from jitguard.syntax.tokens import CLOSERS, OPENERS, tokens_of, without_final_commas
+
+_LOOK_AHEAD = 12
+_BATCH = 40
+"""Lines read past the one asked about, since its neighbours are usually asked about next."""
 
 
-def block_depths(text: bytes, language: Language) -> list[int]:
-    """Per line, the blocks that enclose its statement, whatever the width of the indents."""
-    depths = []
-    widths = [0]
-    brackets = 0
-    continued = False
-    for line in code_of_file(text, language).expandtabs().split(b"\n"):
-        if line.strip() and not brackets and not continued:
-            width = len(indentation(line))
-            while widths[-1] > width:
-                widths.pop()
-            if width > widths[-1]:
-                widths.append(width)
-        depths.append(len(widths) - 1)
-        brackets = max(0, brackets + sum(map(line.count, b"([{")) - sum(map(line.count, b")]}")))
-        continued = line.rstrip().endswith(b"\\")
-    return depths
+class Layout:
+    """One version of a file, read only from the top of the function around each line asked about."""
+
+    def __init__(self, lines: Sequence[bytes], language: Language) -> None:
+        self._lines = lines
+        self._language = language
+        self._places: dict[int, tuple[int, int]] = {}
+
+    def means_the_same(self, line: int, other: "Layout", other_line: int) -> bool:
+        """For two lines with the same tokens, but for a final comma."""
+        if line >= len(self._lines) or other_line >= len(other._lines):
+            return False
+        if self._language.indented and self._place(line)[0] != other._place(other_line)[0]:
+            return False
+        if b"," not in self._lines[line] and b"," not in other._lines[other_line]:
+            return True
+        shorter, longer = sorted((self._key(line), other._key(other_line)), key=lambda key: len(key.rstrip(b",")))
+        if shorter.endswith(b",") != longer.endswith(b",") and longer.rstrip(b",").endswith(shorter.rstrip(b",")):
+            return self._comma_is_idle(line) and other._comma_is_idle(other_line)
+        return True
+
+    def _code(self, start: int, end: int) -> list[bytes]:
+        return code_of_lines(self._lines, start, end, self._language)
+
+    def _key(self, line: int) -> bytes:
+        return self._code(line, line + 1)[0].translate(None, SPACES)
+
+    def _comma_is_idle(self, line: int) -> bool:
+        """Whether a comma at the end of the line, there or not, would change nothing."""
+        start = self._place(line)[1] if self._language.indented else line
+        following = b"".join(self._code(line + 1, line + _LOOK_AHEAD)).lstrip()
+        if not following.startswith(CLOSERS):
+            return False
+        tokens = tokens_of(b"\n".join(self._code(start, line + 1)).rstrip().rstrip(b","))
+        return without_final_commas([*tokens, b",", following[:1]], self._language)[-2:-1] != [b","]
+
+    def _place(self, line: int) -> tuple[int, int]:
+        """The blocks between a line's statement and its function or class, and where the statement starts."""
+        if line not in self._places:
+            is_python = self._language.name == "python"
+            top = definition_above(self._lines, max(0, line - 1)) if is_python else 0
+            # A nested function may have ended, which leaves the line to the one around it.
+            while top and 0 < _width(self._lines[line]) < _width(self._lines[top]):
+                top = definition_above(self._lines, top - 1)
+            self._read_places(top, line + _BATCH if is_python else len(self._lines), line)
+        return self._places[line]
+
+    def _read_places(self, top: int, end: int, wanted: int) -> None:
+        widths = [_width(self._lines[top])]
+        brackets, continued, start, outside = 0, False, top, False
+        for line, code in enumerate(self._code(top, end), top):
+            text = code.strip()
+            # The later lines of a long string have lost their indentation.
+            is_string = code.startswith(b'"') and not self._lines[line].startswith((b'"', b"'"))
+            if text and not brackets and not continued and not is_string:
+                width, start = _width(code), line
+                while len(widths) > 1 and widths[-1] > width:
+                    widths.pop()
+                if width > widths[-1]:
+                    widths.append(width)
+                outside = width < widths[0]
+            if line >= wanted or self._language.name != "python":
+                self._places[line] = (-1 if outside else len(widths) - 1, start)
+                if line >= wanted and self._language.name == "python" and text.startswith((b"def ", b"class ")):
+                    return
+            if text:
+                marks = compiled(rb"[^()\[\]{}]++").sub(b"", text)
+                brackets = max(0, brackets + 2 * sum(map(marks.count, OPENERS)) - len(marks))
+                continued = text.endswith(b"\\")
+
+
+def _width(line: bytes) -> int:
+    return len(line[: len(line) - len(line.lstrip())].expandtabs())

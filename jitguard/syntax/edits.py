@@ -13,6 +13,7 @@ from typing import NamedTuple
 from jitguard.git.patch import Hunk
 from jitguard.syntax.code import SPACES, WORD, code_of_hunk
 from jitguard.syntax.languages import Language
+from jitguard.syntax.tokens import CLOSERS, same_imports, same_tokens
 
 PUNCTUATION = b"{}()[];,"
 _IMPORTS = (b"import ", b"from ", b"#include", b"using ", b"use ", b"pub use ", b"require ", b"package ")
@@ -33,7 +34,7 @@ class Carry(IntEnum):
     FORMAT = 0
     """The same tokens in the same place."""
     INDENT = 1
-    """The same but for indentation, in a language where that may change the meaning."""
+    """The same but for indentation or a final comma, where only the lines around show whether that matters."""
     MOVED = 2
     """The same tokens from another place."""
     RENAMED = 3
@@ -74,6 +75,7 @@ class FileEdits:
     def __init__(self, position: int, hunks: Sequence[Hunk], language: Language) -> None:
         self.position = position
         self.hunks = hunks
+        self.new_starts = [hunk.new_start for hunk in hunks]
         self.language = language
         self.old, self.new = Side(), Side()
         self.sources: dict[int, Source] = {}
@@ -161,8 +163,10 @@ def _match_format(file: FileEdits, old_lines: list[int], new_lines: list[int]) -
         # A brace or `else` recurs everywhere, so it may not pull the alignment ahead.
         if (old_index > old_done and len(key) < 6) or _is_reordered(file, old_lines[old_index], line):
             continue
+        if (carry := _line_carry(file, old_lines[old_index], line)) is None:
+            continue
         _match_rewrapped(file, old_lines[old_done:old_index], new_lines[new_done:new_index])
-        file.pair(line, _format_carry(file, old_lines[old_index], line), file, old_lines[old_index])
+        file.pair(line, carry, file, old_lines[old_index])
         old_done, new_done = old_index + 1, new_index + 1
     if old_done:
         _match_rewrapped(file, old_lines[old_done:], new_lines[new_done:])
@@ -173,9 +177,12 @@ def _match_rewrapped(file: FileEdits, old_lines: list[int], new_lines: list[int]
         return False
     old_keys = [file.old.keys[line] for line in old_lines]
     new_keys = [file.new.keys[line] for line in new_lines]
-    if _joined(old_keys, file.language) != _joined(new_keys, file.language):
+    if _joined(old_keys) != _joined(new_keys) or _is_reordered(file, old_lines[0], new_lines[0]):
         return False
-    if _is_reordered(file, old_lines[0], new_lines[0]):
+    before = b"\n".join([file.old.code[line] for line in old_lines])
+    after = b"\n".join([file.new.code[line] for line in new_lines])
+    ending = _comma_carry(file, old_lines[-1], new_lines[-1])
+    if ending is None or not same_tokens(before, after, file.language):
         return False
     old_ends = list(accumulate(len(key.rstrip(b",\\")) for key in old_keys))
     offset = 0
@@ -183,26 +190,50 @@ def _match_rewrapped(file: FileEdits, old_lines: list[int], new_lines: list[int]
         length = len(key.rstrip(b",\\"))
         same_lines = len(old_lines) == len(new_lines)
         old_line = old_lines[index if same_lines else min(bisect_right(old_ends, offset), len(old_lines) - 1)]
-        file.pair(line, _format_carry(file, old_line, line), file, old_line)
+        carry = ending if ending and line == new_lines[-1] else _format_carry(file, old_line, line)
+        file.pair(line, carry, file, old_line)
         offset += length
     for line in old_lines:
         file.old.keys.pop(line, None)
     return True
 
 
-def _joined(keys: list[bytes], language: Language) -> bytes:
-    text = b"\n".join(keys).replace(b"\\\n", b"")
-    # Only at the end of a line is the comma mere style: `(x,)` is a tuple.
-    text = text.replace(b",\n)", b")").replace(b"\n", b"").replace(b",]", b"]").replace(b",}", b"}")
-    return text.rstrip(b",") if len(keys) > 1 or not language.indented else text
+def _joined(keys: list[bytes]) -> bytes:
+    """Equal for all code that `same_tokens` could accept, and far cheaper."""
+    return b"".join(keys).translate(None, b",\\")
 
 
 def _is_reordered(file: FileEdits, old_line: int, new_line: int) -> bool:
     """A line that git could have left in place, but shows in another hunk, has changed its order."""
-    if len(file.hunks) == 1 or file.old.code[old_line] != file.new.code[new_line]:
+    if len(file.hunks) == 1:
         return False
-    hunk = file.hunks[bisect_right(file.hunks, new_line, key=lambda hunk: hunk.new_start) - 1]
-    return not hunk.old_start <= old_line < hunk.old_start + hunk.old_count
+    index = bisect_right(file.new_starts, new_line) - 1
+    hunk = file.hunks[index]
+    if hunk.old_start <= old_line < hunk.old_start + hunk.old_count:
+        return False
+    # So has one that crosses unchanged lines on its own, unlike a re-indented block that git split.
+    return file.old.code[old_line] == file.new.code[new_line] or (not hunk.old_count and len(file.spans[index][1]) < 3)
+
+
+def _line_carry(file: FileEdits, old_line: int, new_line: int) -> Carry | None:
+    """How two lines relate that differ at most in spaces and a final comma; None if in their meaning."""
+    ending = _comma_carry(file, old_line, new_line)
+    if ending is None or not same_tokens(file.old.code[old_line], file.new.code[new_line], file.language):
+        return None
+    return ending or _format_carry(file, old_line, new_line)
+
+
+def _comma_carry(file: FileEdits, old_line: int, new_line: int) -> Carry | None:
+    """A final comma is style before a closing bracket. Elsewhere it may make a tuple or part two strings."""
+    old_key, new_key = file.old.keys[old_line], file.new.keys[new_line]
+    if old_key.endswith(b",") == new_key.endswith(b","):
+        return Carry.FORMAT
+    following = [side.code.get(_next_code(side, n, 1)) for side, n in ((file.old, old_line), (file.new, new_line))]
+    after_bare, after_comma = reversed(following) if old_key.endswith(b",") else following
+    if after_bare is not None:
+        return Carry.FORMAT if after_bare.lstrip().startswith(CLOSERS) else None
+    may_matter = file.language.indented or old_key.rstrip(b",").endswith(b'"')
+    return Carry.INDENT if may_matter and after_comma is None else Carry.FORMAT
 
 
 def _format_carry(file: FileEdits, old_line: int, new_line: int) -> Carry:
@@ -216,7 +247,7 @@ def _match_moves(files: Sequence[FileEdits]) -> None:
     places: dict[bytes, list[tuple[FileEdits, int]]] = {}
     for file in files:
         for line, key in file.old.keys.items():
-            if len(key) >= _DISTINCTIVE or is_import(file.old.code[line]):
+            if len(key) >= _DISTINCTIVE or _is_import_in(file, file.old.code[line]):
                 places.setdefault(key, []).append((file, line))
     for file in files:
         new_keys = file.new.keys
@@ -228,10 +259,24 @@ def _match_moves(files: Sequence[FileEdits]) -> None:
                 continue
             free = [place for place in candidates[:8] if place[1] in place[0].old.keys]
             origin, old_line = max(free, key=lambda place: _affinity(file, line, *place))
-            reordered_import = origin is file and is_import(file.new.code[line])
-            file.pair(line, Carry.FORMAT if reordered_import else Carry.MOVED, origin, old_line)
-            for step in (-1, 1):
-                _follow(file, line, origin, old_line, step)
+            if _pair_moved(file, line, origin, old_line):
+                for step in (-1, 1):
+                    _follow(file, line, origin, old_line, step)
+
+
+def _pair_moved(file: FileEdits, line: int, origin: FileEdits, old_line: int) -> bool:
+    before, after = origin.old.code[old_line], file.new.code[line]
+    if not same_tokens(before, after, file.language):
+        return False
+    # An import that enters or leaves a function runs at another time.
+    is_sorted = origin is file and _is_import_in(file, after) and indentation(before) == indentation(after)
+    file.pair(line, Carry.FORMAT if is_sorted else Carry.MOVED, origin, old_line)
+    return True
+
+
+def _is_import_in(file: FileEdits, code: bytes) -> bool:
+    # In Go, a string alone on its line is an entry of the import block.
+    return is_import(code) or (file.language.name == "go" and code.strip().strip(b'"').isdigit() and b'"' in code)
 
 
 def _affinity(file: FileEdits, line: int, origin: FileEdits, old_line: int) -> int:
@@ -243,9 +288,8 @@ def _follow(file: FileEdits, line: int, origin: FileEdits, old_line: int, step: 
     while True:
         line, old_line = _next_code(file.new, line, step), _next_code(origin.old, old_line, step)
         key = file.new.keys.get(line)
-        if key is None or key != origin.old.keys.get(old_line):
+        if key is None or key != origin.old.keys.get(old_line) or not _pair_moved(file, line, origin, old_line):
             return
-        file.pair(line, Carry.MOVED, origin, old_line)
 
 
 def _next_code(side: Side, line: int, step: int) -> int:
@@ -292,7 +336,9 @@ def _look_alikes(file: FileEdits) -> Iterator[tuple[int, int, set[tuple[bytes, b
                 continue
             before, after = WORD.findall(file.old.code[candidates[0]]), WORD.findall(file.new.code[line])
             swaps = {(old, new) for old, new in zip(before, after, strict=False) if old != new}
-            if len(before) == len(after) and 0 < len(swaps) <= max(1, len(after) // 2):
+            if len(before) == len(after) and is_import(file.new.code[line]) and same_imports(before, after):
+                file.pair(line, Carry.FORMAT, file, candidates.pop(0))
+            elif len(before) == len(after) and 0 < len(swaps) <= max(1, len(after) // 2):
                 old_line = candidates.pop(0)
                 if all(old not in _RESERVED and new not in _RESERVED for old, new in swaps):
                     yield line, old_line, swaps

@@ -9,6 +9,8 @@ _BACKTICK = r"`(?:[^`\\]++|\\.)*+`"
 _TRIPLE = r'""".*?"""'
 _SLASHES = r"//[^\n]*+"
 _STARS = r"/\*.*?(?:\*/|\Z)"
+# In a regular expression or in JSX text, as in /a\// and https://a, slashes open no comment.
+_SCRIPT_COMMENTS = (r"//(?<![\\:]//)[^\n]*+", r"/\*(?<!\\/\*).*?(?:\*/|\Z)")
 _HASH = r"#[^\n]*+"
 _SHELL_HASH = r"#(?<![^\s;]#)[^\n]*+"
 _DASHES = r"--[^\n]*+"
@@ -25,7 +27,7 @@ class Language(NamedTuple):
 
     @property
     def has_star_comments(self) -> bool:
-        return _STARS in self.comments
+        return _STARS in self.comments or self.comments == _SCRIPT_COMMENTS
 
 
 _QUOTES = (_DOUBLE, _SINGLE)
@@ -37,15 +39,15 @@ SHELL = Language("shell", "sh bash zsh fish ksh ebuild eclass awk tcl", (_SHELL_
 LANGUAGES = (
     Language("java", "java aj", strings=_BLOCK_QUOTES),
     Language("python", "py pyx pyw", (_HASH,), (_TRIPLE, r"'''.*?'''", *_QUOTES), indented=True),
-    Language("javascript", "js jsx mjs cjs", strings=_SCRIPT_QUOTES),
-    Language("typescript", "ts mts cts", strings=_SCRIPT_QUOTES),
-    Language("tsx", "tsx", strings=_SCRIPT_QUOTES),
-    Language("go", "go", strings=(_DOUBLE, _CHARACTER, r"`[^`]*+`")),
+    Language("javascript", "js jsx mjs cjs", _SCRIPT_COMMENTS, _SCRIPT_QUOTES),
+    Language("typescript", "ts mts cts", _SCRIPT_COMMENTS, _SCRIPT_QUOTES),
+    Language("tsx", "tsx", _SCRIPT_COMMENTS, _SCRIPT_QUOTES),
+    Language("go", "go", (r"//(?!go:)[^\n]*+", _STARS), (_DOUBLE, _CHARACTER, r"`[^`]*+`")),
     Language("rust", "rs"),
     Language("c", "c h"),
     Language("cpp", "cc cpp cxx c++ hh hpp hxx h++ ipp tcc inl cu cuh ino"),
     Language("csharp", "cs", strings=_BLOCK_QUOTES),
-    Language("ruby", "rb rake", (_HASH, r"=(?<![^\n]=)begin\b.*?\n=end[^\n]*"), _QUOTES),
+    Language("ruby", "rb rake", (r"#(?!\{)[^\n]*+", r"=(?<![^\n]=)begin\b.*?\n=end[^\n]*"), _QUOTES),
     Language("php", "php phtml", (_SLASHES, _STARS, r"#(?!\[)[^\n]*+"), _QUOTES),
     Language("kotlin", "kt", strings=_BLOCK_QUOTES),
     Language("scala", "scala", strings=_BLOCK_QUOTES),

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from jitguard.git.repository import Repository
 from jitguard.history.records import MinedCommit, MinedFile
-from jitguard.syntax.blocks import block_depths
-from jitguard.syntax.code import code_of_file
+from jitguard.syntax.blocks import Layout
+from jitguard.syntax.code import code_of_lines
 from jitguard.syntax.edits import Carry, Source
 from jitguard.syntax.languages import PLAIN, language_of
 
@@ -50,7 +50,8 @@ class Judge:
         self._variant = variant
         self._ignored = ignored
         self._sources = lru_cache(256)(MinedFile.sources)
-        self._depths = lru_cache(32)(self._read_depths)
+        self._lines = lru_cache(64)(self._read_lines)
+        self._layout = lru_cache(64)(self._read_layout)
 
     def variant_for(self, fix: MinedCommit, position: int) -> str:
         """The variant that a file of a fix really gets."""
@@ -64,15 +65,21 @@ class Judge:
         removed = [line for span in file.spans() for line in range(span[0], span[0] + span[1])]
         if not removed or not self._variant.skips_cosmetic:
             return removed
-        code = code_of_file(self._repository.blob(file.old_blob) or b"", language_of(file.path) or PLAIN)
-        lines = code.split(b"\n")
+        lines, language = self._lines(file.old_blob), language_of(file.path) or PLAIN
+        code = [
+            line
+            for start, count, _, _ in file.spans()
+            if count
+            for line, text in enumerate(code_of_lines(lines, start, start + count, language), start)
+            if text.strip()
+        ]
         carried = {
             source.line
             for target, other in enumerate(fix.files)
             for line, source in self._sources(other).items()
             if source.file == position and self._harmless(fix, target, line, source)
         }
-        return [line for line in removed if line < len(lines) and lines[line].strip() and line not in carried]
+        return [line for line in code if line not in carried]
 
     def detour(self, mined: MinedCommit, position: int, line: int) -> Detour | None:
         """The way past a commit that added a line, or None if that commit takes the blame."""
@@ -97,14 +104,17 @@ class Judge:
         if source.carry is Carry.FORMAT:
             return "formatting"
         if source.carry is Carry.INDENT:
-            before, after = self._depths(file.old_blob, file.path), self._depths(file.blob, file.path)
-            return "formatting" if before[source.line : source.line + 1] == after[line : line + 1] else None
+            before, after = self._layout(file.old_blob, file.path), self._layout(file.blob, file.path)
+            return "formatting" if before.means_the_same(source.line, after, line) else None
         if self.variant_for(mined, position) == "ra" and source.carry is not Carry.SIMILAR:
             return "moved" if source.carry is Carry.MOVED else "renamed"
         return None
 
-    def _read_depths(self, blob: str, path: str) -> list[int]:
-        return block_depths(self._repository.blob(blob) or b"", language_of(path) or PLAIN)
+    def _read_lines(self, blob: str) -> list[bytes]:
+        return (self._repository.blob(blob) or b"").split(b"\n")
+
+    def _read_layout(self, blob: str, path: str) -> Layout:
+        return Layout(self._lines(blob), language_of(path) or PLAIN)
 
 
 def _counterpart(file: MinedFile, line: int) -> tuple[int, ...]:
