@@ -1,8 +1,7 @@
 """How good a ranking or a probability is. Arrays hold one value per change."""
 
 import numpy as np
-from numpy.typing import ArrayLike
-from scipy.stats import rankdata
+from numpy.typing import ArrayLike, NDArray
 
 
 def auc(buggy: ArrayLike, scores: ArrayLike) -> float:
@@ -12,10 +11,16 @@ def auc(buggy: ArrayLike, scores: ArrayLike) -> float:
     0.75
     """
     labels = np.asarray(buggy, bool)
-    positives, negatives = int(labels.sum()), int((~labels).sum())
-    if not positives or not negatives:
-        return float("nan")
-    return float((rankdata(scores)[labels].sum() - positives * (positives + 1) / 2) / (positives * negatives))
+    return float(placements(labels, scores).mean()) if labels.any() and not labels.all() else float("nan")
+
+
+def placements(buggy: ArrayLike, scores: ArrayLike) -> NDArray[np.float64]:
+    """For each buggy change, the share of clean ones that it outscores (DeLong et al. 1988)."""
+    labels, values = np.asarray(buggy, bool), np.asarray(scores)
+    clean = np.sort(values[~labels])
+    below, not_above = clean.searchsorted(values[labels], "left"), clean.searchsorted(values[labels], "right")
+    shares: NDArray[np.float64] = (below + not_above) / (2 * len(clean))
+    return shares
 
 
 def auc_within_sizes(buggy: ArrayLike, scores: ArrayLike, sizes: ArrayLike, *, bins: int = 10) -> float:

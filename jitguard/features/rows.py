@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from jitguard.features.context import CHANGE_CONTEXT, FILE_CONTEXT, change_context, file_context
-from jitguard.features.kamei import DIFF_METRICS, diff_metrics, entropy
+from jitguard.features.kamei import DIFF_METRICS, Metrics, diff_metrics, entropy, kamei_metrics
 from jitguard.history.past import Past
 from jitguard.history.records import Change, MinedFile
 from jitguard.syntax.kinds import Kind, PathRules
@@ -21,6 +21,12 @@ FILE_DIFF_FEATURES = (*_SUMMED, *_SURROUNDINGS, "change_new_lines")
 FILE_FEATURES = (*FILE_DIFF_FEATURES, *FILE_CONTEXT, *CHANGE_CONTEXT)
 CHANGE_DIFF_FEATURES = (*_SUMMED, *_SURROUNDINGS, *DIFF_METRICS)
 CHANGE_FEATURES = (*CHANGE_DIFF_FEATURES, *FILE_CONTEXT, *CHANGE_CONTEXT)
+
+_PAPER_HISTORY = ("la_per_line", "ld_per_line", "lt", "ndev", "age", "nuc", "exp", "sexp")
+PAPER_FEATURES = ("ns", "nf", *_PAPER_HISTORY)
+"""The metrics that survive the correlation filters of Fan et al."""
+CHANGE_LAYOUT = (*CHANGE_FEATURES, *_PAPER_HISTORY)
+"""A change's longest row. Only the paper's forest pays for the last columns."""
 
 _NEW_LINES = TRAITS.index("new_lines")
 _WRITTEN = [TRAITS.index(name) for name in ("new_lines", "dropped_lines")]
@@ -50,7 +56,7 @@ def kind_of(file: MinedFile, rules: PathRules, past: Past | None) -> Kind:
     return kind
 
 
-def feature_rows(change: Change, past: Past | None, rules: PathRules) -> Rows:
+def feature_rows(change: Change, past: Past | None, rules: PathRules, *, for_paper: bool = False) -> Rows:
     by_kind: dict[Kind, dict[int, MinedFile]] = {kind: {} for kind in Kind}
     for position, file in enumerate(change.files):
         by_kind[kind_of(file, rules, past)][position] = file
@@ -79,7 +85,16 @@ def feature_rows(change: Change, past: Past | None, rules: PathRules) -> Rows:
         contexts = [file_context(file, change.author, past) for file in source.values()]
         change_row += _weighted_mean(contexts, [row[_NEW_LINES] + 0.1 for row in own]) + author
         file_rows = [row + context + author for row, context in zip(file_rows, contexts, strict=True)]
+        if for_paper:
+            change_row += paper_columns(kamei_metrics(change, past))
     return Rows(change_row, dict(zip(source, file_rows, strict=True)))
+
+
+def paper_columns(metrics: Metrics) -> list[float]:
+    """What the paper's forest adds to a row. Its logarithms are left out, as they change no tree."""
+    known = {name: value or 0 for name, value in metrics.items()}
+    length = known["lt"] * known["nf"] or 1
+    return [known["la"] / length, known["ld"] / length, *(known[name] for name in _PAPER_HISTORY[2:])]
 
 
 def _own_row(file: MinedFile) -> list[float]:

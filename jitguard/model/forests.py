@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from joblib import parallel_config
+from scipy.ndimage import uniform_filter1d
 from scipy.special import expit
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
@@ -14,6 +16,8 @@ from jitguard.model.risk import FLOOR, Curve
 from jitguard.model.table import Floats, Mask
 
 SEED = 0
+_PERIOD_ROWS = 400
+_LEVEL_RATE = 0.25
 
 
 def grow(
@@ -26,9 +30,29 @@ def grow(
     **options: Any,
 ) -> Forest:
     """Fit on the `features` columns of rows laid out as `layout`. Both classes must be present."""
-    positions = tuple(map(layout.index, features))
-    estimator = RandomForestClassifier(random_state=SEED, n_jobs=-1, **options)
-    estimator.fit(rows[:, positions], buggy, sample_weight=weights)
+    inputs = rows[:, [layout.index(name) for name in features]]
+    return as_forest(fit_estimator(inputs, buggy, weights=weights, **options), layout, features)
+
+
+def fit_estimator(
+    inputs: Floats, buggy: Mask, *, weights: Floats | None = None, **options: Any
+) -> RandomForestClassifier:
+    # Threads, whichever joblib backend is active: a tree is too little work to send anywhere.
+    with parallel_config(backend="threading"):
+        return RandomForestClassifier(random_state=SEED, n_jobs=-1, **options).fit(inputs, buggy, weights)
+
+
+def level_weights(buggy: Mask) -> Floats:
+    """Weights, for rows in time order, that give every period the same share of buggy rows.
+
+    Old commits have had longer to be fixed. Unweighted, a forest learns to tell the date instead of the risk.
+    """
+    rate = np.clip(uniform_filter1d(buggy.astype(float), _PERIOD_ROWS), 0.03, 0.8)
+    weights: Floats = np.where(buggy, _LEVEL_RATE / rate, (1 - _LEVEL_RATE) / (1 - rate))
+    return weights
+
+
+def as_forest(estimator: RandomForestClassifier, layout: Sequence[str], features: Sequence[str]) -> Forest:
     trees = [member.tree_ for member in estimator.estimators_]
     roots = np.cumsum([0, *(tree.node_count for tree in trees[:-1])])
     columns = np.concatenate([np.maximum(tree.feature, LEAF) for tree in trees])
@@ -37,7 +61,7 @@ def grow(
     rights = np.where(columns == LEAF, np.arange(1, len(columns) + 1), rights)
     return Forest(
         tuple(features),
-        positions,
+        tuple(map(layout.index, features)),
         array("i", roots.tolist()),
         array("h", columns.tolist()),
         array("f", np.concatenate([tree.threshold for tree in trees]).tolist()),

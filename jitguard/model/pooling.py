@@ -7,9 +7,26 @@ import numpy as np
 
 from jitguard.features.lines import LINE_FEATURES
 from jitguard.features.rows import CHANGE_DIFF_FEATURES, FILE_DIFF_FEATURES
-from jitguard.model.forests import apply_curve, fit_curve, grow, log_odds, quantiles
+from jitguard.model.forest import Forest
+from jitguard.model.forests import SEED, apply_curve, fit_curve, grow, level_weights, log_odds, quantiles
 from jitguard.model.risk import Model, Provenance, Scale, Scorer
-from jitguard.model.table import Floats, Mask, Table
+from jitguard.model.table import Examples, Floats, Integers, Mask, Table
+
+_COMMITS_EACH = 4_000
+_FILES_EACH = 5_000
+_LINES_EACH = 12_000
+"""No repository gives more rows than these, so that none dominates."""
+_HOUSE_STYLE = ("indented_lines", "is_header", "state", "depth", "max_depth", "ns", "nd", "docs_lines", "other_lines")
+"""Inputs that tell a project's language and layout more than they tell risk."""
+_RAW_SIZES = ("added", "deleted", "ld", "nf", "entropy", "is_removed")
+
+
+class Lines(NamedTuple):
+    """The new lines of files that turned out buggy."""
+
+    rows: Floats
+    """`LINE_FEATURES`."""
+    buggy: Mask
 
 
 class Contribution(NamedTuple):
@@ -19,34 +36,52 @@ class Contribution(NamedTuple):
     fixes: int
     ranges: Floats
     """`CHANGE_FEATURES` of past pull requests."""
-    lines: Floats
-    """`LINE_FEATURES` of the new lines of buggy files."""
-    buggy_lines: Mask
+    lines: Lines
 
 
 def fit_starter(parts: Sequence[Contribution]) -> Model:
     tables = [part.table for part in parts]
-    changes = _scorer([t.changes for t in tables], [t.buggy for t in tables], CHANGE_DIFF_FEATURES)
-    files = _scorer([t.files for t in tables], [t.buggy_files for t in tables], FILE_DIFF_FEATURES)
-    lines = grow(
-        np.concatenate([part.lines for part in parts]),
-        np.concatenate([part.buggy_lines for part in parts]),
-        LINE_FEATURES,
-        LINE_FEATURES,
-        n_estimators=20,
-        min_samples_leaf=100,
-    )
+    changes = _scorer([table.change_examples() for table in tables], CHANGE_DIFF_FEATURES, _COMMITS_EACH, trees=60)
+    files = _scorer([table.file_examples() for table in tables], FILE_DIFF_FEATURES, _FILES_EACH, trees=24)
 
     def scale(kind: str, rows: Sequence[Floats]) -> Scale:
         return Scale(kind, quantiles(apply_curve(changes.curve, log_odds(changes.starter, np.concatenate(rows)))))
 
+    commit_scale = scale("commits", [table.changes[_sample(len(table), 1_000)] for table in tables])
+    ranges = [part.ranges for part in parts if len(part.ranges)]
+    range_scale = scale("pull requests", ranges) if ranges else commit_scale
     provenance = Provenance(examples=sum(map(len, tables)), fixes=sum(part.fixes for part in parts))
-    commit_scale = scale("commits", [table.changes for table in tables])
-    range_scale = scale("pull requests", [part.ranges for part in parts])
+    lines = fit_lines([part.lines for part in parts])
     return Model("starter", changes, files, lines, commit_scale, range_scale, "nf", provenance)
 
 
-def _scorer(rows: Sequence[Floats], buggy: Sequence[Mask], layout: Sequence[str]) -> Scorer:
-    inputs, labels = np.concatenate(rows), np.concatenate(buggy)
-    forest = grow(inputs, labels, layout, layout, n_estimators=40, min_samples_leaf=60)
-    return Scorer(forest, None, 0.0, fit_curve(log_odds(forest, inputs), labels), float(labels.mean()))
+def fit_lines(parts: Sequence[Lines]) -> Forest:
+    chosen = [(part, _sample(len(part.buggy), _LINES_EACH)) for part in parts]
+    rows = np.concatenate([part.rows[sample] for part, sample in chosen])
+    buggy = np.concatenate([part.buggy[sample] for part, sample in chosen])
+    leaf = max(5, len(buggy) // 1_500)
+    return grow(rows, buggy, LINE_FEATURES, LINE_FEATURES, n_estimators=16, min_samples_leaf=leaf, max_samples=0.5)
+
+
+def _scorer(examples: Sequence[Examples], layout: Sequence[str], each: int, *, trees: int) -> Scorer:
+    samples = [_sample(len(buggy), each) for _, buggy in examples]
+    rows = np.concatenate([rows[sample] for (rows, _), sample in zip(examples, samples, strict=True)])
+    buggy = np.concatenate([buggy[sample] for (_, buggy), sample in zip(examples, samples, strict=True)])
+    weights = np.concatenate([level_weights(b)[sample] for (_, b), sample in zip(examples, samples, strict=True)])
+    features = [name for name in layout if name not in _HOUSE_STYLE + _RAW_SIZES]
+    forest = grow(
+        rows,
+        buggy,
+        layout,
+        features,
+        weights=weights,
+        n_estimators=trees,
+        min_samples_leaf=max(5, len(buggy) // 900),
+        max_samples=0.3,
+        max_features=0.2,
+    )
+    return Scorer(forest, None, 0.0, fit_curve(log_odds(forest, rows), buggy), float(buggy.mean()))
+
+
+def _sample(count: int, most: int) -> Integers:
+    return np.sort(np.random.default_rng(SEED).permutation(count)[:most])

@@ -9,7 +9,7 @@ from zlib import crc32
 from jitguard.errors import JitguardError
 from jitguard.features.kamei import METRICS
 from jitguard.features.lines import LINE_FEATURES
-from jitguard.features.rows import CHANGE_DIFF_FEATURES, CHANGE_FEATURES, FILE_DIFF_FEATURES, FILE_FEATURES
+from jitguard.features.rows import CHANGE_DIFF_FEATURES, CHANGE_LAYOUT, FILE_DIFF_FEATURES, FILE_FEATURES
 from jitguard.files import replace_file, shipped
 from jitguard.model.forest import UnknownFeatures, dump_forest, load_forest
 from jitguard.model.risk import Curve, Model, Provenance, Scale, Scorer
@@ -97,7 +97,7 @@ def _from_document(body: dict[str, Any]) -> Model:
     provenance = {name: type(blank)(body["provenance"][name]) for name, blank in Provenance()._asdict().items()}
     return Model(
         body["kind"],
-        _load_scorer(body["changes"], CHANGE_DIFF_FEATURES, CHANGE_FEATURES),
+        _load_scorer(body["changes"], CHANGE_DIFF_FEATURES, CHANGE_LAYOUT),
         _load_scorer(body["files"], FILE_DIFF_FEATURES, FILE_FEATURES),
         load_forest(body["lines"], LINE_FEATURES),
         _load_scale(body["commit_scale"]),

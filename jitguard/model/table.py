@@ -10,6 +10,9 @@ Floats = NDArray[np.floating[Any]]
 Integers = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
 
+Examples = tuple[Floats, Mask]
+"""Rows, and which of them are buggy."""
+
 NEVER = np.inf
 _DAY = 86_400
 
@@ -44,6 +47,12 @@ class Table:
     @property
     def buggy_files(self) -> Mask:
         return self.files_fixed < NEVER
+
+    def change_examples(self) -> Examples:
+        return self.changes, self.buggy
+
+    def file_examples(self) -> Examples:
+        return self.files, self.buggy_files
 
     def rows(self, start: int, end: int) -> "Table":
         first, last = np.searchsorted(self.owners, [start, end])

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from jitguard.features.kamei import Metrics
 from jitguard.features.lines import line_rows
-from jitguard.features.rows import feature_rows, kind_of
+from jitguard.features.rows import kind_of
 from jitguard.git.patch import Content
 from jitguard.history.past import Past
 from jitguard.history.records import Change, MinedFile
@@ -93,7 +93,7 @@ def assess(
         for file, kind in zip(change.files, kinds, strict=True)
         if kind is Kind.SOURCE and not file.packed_traits and file.content in _UNREAD and file.blob
     ]
-    rows = feature_rows(change, past, rules)
+    rows = model.rows(change, past, rules)
     if not rows.files and not unread and Kind.TEST not in kinds:
         return Assessment(model.kind, "no source code changed" if change.files else "nothing changed")
 
@@ -109,11 +109,7 @@ def assess(
         files.append(FileRisk(file.path, file_risk, churn[index], file_risk > model.files.base_rate, lines, history))
 
     percentile = scale.percentile(risk)
-    level: Level = "low"
-    if risk > model.changes.base_rate:
-        level = "high" if percentile >= _HIGH_PERCENTILE[model.kind] else "medium"
-    elif unread:
-        level = "medium"
+    level = level_of(model, risk, percentile)
     reasons = reasons_for(rows, model, files) if rows.files else [] if unread else ["only tests changed"]
     return Assessment(
         model.kind,
@@ -121,11 +117,17 @@ def assess(
         base_rate=model.changes.base_rate,
         percentile=percentile,
         compared_with=scale.kind,
-        level=level,
+        level="medium" if unread and level == "low" else level,
         reasons=reasons,
         review_order=files,
         unread=unread,
     )
+
+
+def level_of(model: Model, risk: float, percentile: int) -> Level:
+    if risk <= model.changes.base_rate:
+        return "low"
+    return "high" if percentile >= _HIGH_PERCENTILE[model.kind] else "medium"
 
 
 def _riskiest_lines(file: MinedFile, edits: FileEdits, file_risk: float, model: Model) -> list[LineRisk]:

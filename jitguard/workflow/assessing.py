@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from typing import Self
 
 from jitguard.features.kamei import DAY, kamei_metrics
-from jitguard.features.rows import feature_rows
 from jitguard.git import commits as git
 from jitguard.git.diffs import staged_diff, tree_diff
 from jitguard.git.patch import FileDiff
@@ -79,7 +78,7 @@ class Assessor:
         ranked, metrics = [], []
         for mined, before in self._with_pasts(commits, past):
             change = as_change(mined)
-            risk = model.change_risk(feature_rows(change, before, rules))
+            risk = model.change_risk(model.rows(change, before, rules))
             churn = sum(file.added + file.deleted for file in change.files)
             ranked.append(
                 CommitRisk(mined.commit.oid, mined.commit.subject, risk, churn, risk > model.changes.base_rate)

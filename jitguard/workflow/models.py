@@ -1,6 +1,7 @@
 """Which model a command uses."""
 
 import os
+from contextlib import suppress
 
 from jitguard.model.risk import Model
 from jitguard.model.storage import BadModel, load_model, load_starter, parse_model
@@ -14,18 +15,27 @@ def trained_model_path(project: Project) -> str:
 def choose_model(project: Project, path: str | None = None) -> tuple[Model, list[str]]:
     """The model at `path`, else the settings' model, else the trained one, else the starter.
 
-    One that cannot be used gives way to the starter, with a note that says why.
+    A starter in the settings yields to a trained model, which was built on it. A model that cannot
+    be used gives way to the shipped starter, with a note that says why.
     """
     try:
         if path:
             return load_model(path), []
-        if shared := project.settings.model:
-            return _shared_model(project, shared), []
-        if os.path.exists(trained_model_path(project)):
+        shared = _shared_model(project, project.settings.model) if project.settings.model else None
+        if (shared is None or shared.kind == "starter") and os.path.exists(trained_model_path(project)):
             return load_model(trained_model_path(project)), []
+        return shared or load_starter(), []
     except BadModel as error:
         return load_starter(), [f"used the starter model because {error}"]
-    return load_starter(), []
+
+
+def starter_of(project: Project) -> Model:
+    """What training builds on: an organisation's starter if the settings name one, else the shipped one."""
+    # The setting may name the very file that this training is to be exported to.
+    with suppress(BadModel):
+        if project.settings.model and (shared := _shared_model(project, project.settings.model)).kind == "starter":
+            return shared
+    return load_starter()
 
 
 def _shared_model(project: Project, name: str) -> Model:

@@ -3,11 +3,10 @@
 import re
 from itertools import groupby
 
-from jitguard.features.rows import Rows, feature_rows
 from jitguard.git.commits import Commit
 from jitguard.history.mining import mine
 from jitguard.history.past import Past
-from jitguard.history.records import as_change
+from jitguard.history.records import Change, as_change
 from jitguard.history.store import History
 from jitguard.linking.links import branch_commits
 from jitguard.workflow.mined import Mined
@@ -22,10 +21,10 @@ _PUSH_SECONDS = 600
 _SQUASH_MARK = re.compile(r"\A.*\([#!]\d+\)\s*$|^(?:This closes|Closes) #\d+(?: from |$)", re.MULTILINE)
 
 
-def past_ranges(mined: Mined) -> tuple[str, list[Rows]]:
-    """How work lands in this repository, and the features of recent landings.
+def past_ranges(mined: Mined) -> tuple[str, list[tuple[Change, Past]]]:
+    """How work lands in this repository, and recent landings with the history before each.
 
-    Squashed commits get no rows, since the commit scale already describes them.
+    Squashed commits are not listed, since the commit scale already describes them.
     """
     by_oid = {commit.oid: commit for commit in mined.commits}
     mainline = [mined.commits[-1]]
@@ -42,11 +41,10 @@ def past_ranges(mined: Mined) -> tuple[str, list[Rows]]:
     history = mined.history
     # Each range is read as if it had been squashed into one commit.
     wholes = [by_oid[tip]._replace(parents=(base,)) for tip, base in spans[:_SAMPLE]]
-    rows = [
-        feature_rows(as_change(whole), Past(history, history.mined_number(whole.commit.parents[0])), mined.rules)
+    return kind, [
+        (as_change(whole), Past(history, history.mined_number(whole.commit.parents[0])))
         for whole in mine(mined.project.repository, mined.project.settings.paths, wholes)
     ]
-    return kind, [row for row in rows if row.files]
 
 
 def _branches(history: History, merges: list[Commit]) -> list[tuple[str, str]]:

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from jitguard.features.lines import LINE_FEATURES, line_rows
-from jitguard.features.rows import CHANGE_FEATURES
+from jitguard.features.rows import CHANGE_FEATURES, feature_rows
 from jitguard.git.commits import Commit
 from jitguard.git.diffs import commit_diffs
 from jitguard.history.mining import mining_rules
 from jitguard.history.records import read_edits
-from jitguard.model.pooling import Contribution
+from jitguard.model.pooling import Contribution, Lines
 from jitguard.parallel import Progress, no_progress
 from jitguard.workflow.examples import build_table
 from jitguard.workflow.labelling import Labels, label
@@ -30,17 +30,16 @@ def contribution(path: str | os.PathLike[str], progress: Progress = no_progress)
         labels = label(mined, find_links(mined), project.settings.train.szz)
         table = build_table(mined, labels).ripe(project.settings.train.ripening_days)
         kind, ranges = past_ranges(mined)
-        range_rows = table.changes[-_RANGES:] if kind == SQUASHED else np.array([rows.change for rows in ranges])
+        measured = [feature_rows(change, past, mined.rules) for change, past in ranges]
+        range_rows = (
+            table.changes[-_RANGES:] if kind == SQUASHED else np.array([rows.change for rows in measured if rows.files])
+        )
         buggy = table.oids[table.buggy].tolist()
         sample = set(buggy[:: max(1, len(buggy) // _LINE_COMMITS)])
         lines = list(_labelled_lines(mined, labels, [c for c in mined.commits if c.oid in sample]))
-    return Contribution(
-        table,
-        len(labels.links),
-        range_rows.reshape(-1, len(CHANGE_FEATURES)),
-        np.array([row for row, _ in lines], np.float32).reshape(-1, len(LINE_FEATURES)),
-        np.array([is_buggy for _, is_buggy in lines], bool),
-    )
+    line_inputs = np.array([row for row, _ in lines], np.float32).reshape(-1, len(LINE_FEATURES))
+    buggy_lines = Lines(line_inputs, np.array([is_buggy for _, is_buggy in lines], bool))
+    return Contribution(table, len(labels.links), range_rows.reshape(-1, len(CHANGE_FEATURES)), buggy_lines)
 
 
 def _labelled_lines(mined: Mined, labels: Labels, commits: list[Commit]) -> Iterator[tuple[list[float], bool]]:

@@ -3,22 +3,26 @@
 import os
 from collections import Counter
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+import numpy as np
 
 from jitguard.evaluation.backtest import Backtest, best_oneway_metric
 from jitguard.features.kamei import kamei_metrics
+from jitguard.features.rows import paper_columns
 from jitguard.git.patch import Content
 from jitguard.linking.links import Link
 from jitguard.model.fitting import can_learn_from, fit
 from jitguard.model.forests import quantiles
 from jitguard.model.risk import Model, Provenance, Scale
-from jitguard.model.storage import load_starter, save_model
+from jitguard.model.storage import save_model
 from jitguard.model.table import Table
 from jitguard.review.orders import ONEWAY_METRICS
+from jitguard.workflow.dataset import commit_metrics
 from jitguard.workflow.examples import build_table, stored_change
 from jitguard.workflow.labelling import Labels, label
 from jitguard.workflow.mined import Mined
-from jitguard.workflow.models import trained_model_path
+from jitguard.workflow.models import starter_of, trained_model_path
 from jitguard.workflow.ranges import SQUASHED, past_ranges
 
 _MIN_RANGES = 30
@@ -48,23 +52,27 @@ class Training:
         return sum(found.bounded for found in self.labels.findings.values())
 
 
-def train(mined: Mined, links: list[Link], *, variant: str | None = None) -> Training:
+def train(mined: Mined, links: list[Link], *, variant: str | None = None, learner: str | None = None) -> Training:
     """Fit a model without saving it."""
     settings = mined.project.settings.train
     labels = label(mined, links, variant or settings.szz)
     table = build_table(mined, labels)
+    learner = learner or settings.learner
+    if learner == "paper" and len(table):
+        metrics = commit_metrics(mined, table.oids.tolist())
+        table = replace(table, changes=np.hstack([table.changes, [paper_columns(metrics[oid]) for oid in table.oids]]))
     ripe = table.ripe(settings.ripening_days)
-    model, backtest = load_starter(), None
+    model, backtest = starter_of(mined.project), None
     if can_learn_from(ripe):
         mined.progress("Fitting", 0, 1)
-        fitted = fit(table, model, settings.ripening_days)
+        fitted = fit(table, model, settings.ripening_days, learner)
         model, backtest = fitted.model, fitted.backtest
         tip = mined.commits[-1]
         model = model._replace(
             range_scale=_range_scale(mined, model),
             oneway=_oneway_metric(mined, ripe),
             provenance=Provenance(
-                tip.oid, tip.commit_time, len(mined.commits), len(ripe), len(links), labels.variant, settings.learner
+                tip.oid, tip.commit_time, len(mined.commits), len(ripe), len(links), labels.variant, learner
             ),
         )
         mined.progress("Fitting", 1, 1)
@@ -87,9 +95,9 @@ def _range_scale(mined: Mined, model: Model) -> Scale:
     kind, ranges = past_ranges(mined)
     if kind == SQUASHED:
         return model.commit_scale._replace(kind=kind)
-    if len(ranges) < _MIN_RANGES:
-        return model.commit_scale
-    return Scale(kind, quantiles([model.change_risk(rows) for rows in ranges]))
+    measured = [model.rows(change, past, mined.rules) for change, past in ranges]
+    risks = [model.change_risk(rows) for rows in measured if rows.files]
+    return Scale(kind, quantiles(risks)) if len(risks) >= _MIN_RANGES else model.commit_scale
 
 
 def _oneway_metric(mined: Mined, ripe: Table) -> str:
