@@ -7,6 +7,15 @@
   always_run: true
   verbose: true
   stages: [pre-commit]
+- id: jitguard-push
+  name: jitguard pre-push
+  description: Show what the CI gate will say of the pushed branch.
+  entry: jitguard pre-push
+  language: python
+  pass_filenames: false
+  always_run: true
+  verbose: true
+  stages: [pre-push]
 - id: jitguard-train
   name: jitguard train
   description: "Train on this repository: pre-commit run jitguard-train --hook-stage manual"

@@ -12,7 +12,7 @@ from typing import Annotated
 import typer
 
 from jitguard import __version__
-from jitguard.cli import blame, check, dataset, install, links, starter, study, train
+from jitguard.cli import blame, check, dataset, gate, install, links, starter, study, train
 from jitguard.cli.common import warn
 from jitguard.errors import JitguardError
 
@@ -23,12 +23,14 @@ for command in (
     install.uninstall,
     check.check,
     check.rank,
+    gate.gate,
     blame.blame,
     links.links,
     dataset.dataset,
     train.export,
     starter.starter,
     install.hook,
+    gate.pre_push,
 ):
     app.command()(command)
 app.add_typer(study.app, name="study")
@@ -56,6 +58,8 @@ def options(
 
 def run() -> int:
     """Exit code 1 is kept for "too risky", so every failure is 2."""
+    # Workers start as `python -m`, which would otherwise import the repository's own modules first.
+    os.environ["PYTHONSAFEPATH"] = "1"
     try:
         app(prog_name="jitguard")
     except JitguardError as error:

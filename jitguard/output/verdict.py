@@ -1,0 +1,112 @@
+"""The gate's verdict as text and JSON, and the findings that the other formats place on changed lines."""
+
+import re
+from typing import NamedTuple
+
+from jitguard.output.documents import Document, assessment_document, commit_documents, to_json
+from jitguard.output.terminal import percent, printable, shortened, styled
+from jitguard.output.text import assessment_text, fix_note, hook_text, ranking_text
+from jitguard.review.reasons import counted
+from jitguard.review.verdict import Verdict
+
+LISTED = 50
+"""Files and commits in a format for people. JSON has them all."""
+RISKY_FILE, UNREAD_FILE = "risky-change", "unread-source"
+
+_TITLES = {"passed": "passed", "accepted": "risk accepted", "advisory": "would fail", "failed": "failed"}
+_STYLES = {"passed": "low", "accepted": "medium", "advisory": "medium", "failed": "high"}
+_FILES_WHEN_NONE_IS_RISKY = 3
+
+
+class Finding(NamedTuple):
+    rule: str
+    path: str
+    first: int
+    last: int
+    message: str
+
+
+def title(verdict: Verdict) -> str:
+    return f"jitguard gate: {_TITLES[verdict.outcome]}"
+
+
+def explanation(verdict: Verdict) -> str:
+    """Why the outcome is what it is, and what would change it."""
+    assessment, settings = verdict.assessment, verdict.settings
+    if assessment.skipped:
+        return f"Nothing to score: {assessment.skipped}."
+    sentences = []
+    if assessment.review_order or not assessment.unread:
+        side = "above" if verdict.is_above_threshold else "within"
+        sentences.append(f"Risk percentile {assessment.percentile} is {side} the limit of {settings.fail_above:g}.")
+    if assessment.unread:
+        sentences.append(f"{counted(len(assessment.unread), 'source file')} could not be scored.")
+    if verdict.outcome == "accepted":
+        sentences.append(f'The label "{settings.accept_label}" accepts the risk.')
+    elif verdict.outcome == "advisory":
+        sentences.append("The gate is advisory, so it does not fail.")
+    elif verdict.outcome == "failed":
+        remedy = "Split the change"
+        if not verdict.is_above_threshold:
+            remedy = "List generated files under `paths.exclude` on the base branch"
+        label = settings.accept_label
+        sentences.append(remedy + (f', or review it and add the label "{label}".' if label else "."))
+    return " ".join(sentences)
+
+
+def findings(verdict: Verdict) -> list[Finding]:
+    """Unread files, then the riskiest added lines of each risky file, in review order."""
+    assessment = verdict.assessment
+    found = [Finding(UNREAD_FILE, path, 1, 1, f"Not scored: {cause}.") for path, cause in assessment.unread]
+    located = [(place, file) for place, file in enumerate(assessment.review_order, 1) if file.lines]
+    risky = [(place, file) for place, file in located if file.is_risky]
+    if not risky and verdict.is_above_threshold:
+        risky = located[:_FILES_WHEN_NONE_IS_RISKY]
+    for place, file in risky:
+        line, note = file.lines[0], fix_note(file)
+        message = (
+            f"Review order {place} of {len(assessment.review_order)}: {percent(file.risk)} chance that this file's "
+            f"change needs a fix{' (starter model)' if assessment.model == 'starter' else ''}. "
+            f"Start at line {line.line}.{f' Earlier: {note}.' if note else ''}"
+        )
+        found.append(Finding(RISKY_FILE, file.path, line.first, line.last, printable(message)))
+    return found
+
+
+def verdict_text(verdict: Verdict, *, colour: bool = False) -> str:
+    parts = [assessment_text(verdict.assessment, colour=colour, files=LISTED)]
+    if verdict.commits:
+        more = len(verdict.commits) - LISTED
+        rest = f"\n     and {counted(more, 'more commit')}" if more > 0 else ""
+        parts.append(ranking_text(verdict.commits[:LISTED], colour=colour) + rest)
+    heading = styled(title(verdict), _STYLES[verdict.outcome], colour)
+    parts.append(f"{heading}. {printable(shortened(explanation(verdict), 500))}")
+    # A reason can begin with a file's name, and GitHub's runner obeys a line that begins with "::".
+    return re.sub(r"(?m)^(\s*):(?=:)", r"\1: ", "\n\n".join(parts)) + "\n"
+
+
+def push_text(verdict: Verdict, *, colour: bool = False) -> str:
+    """As brief as the commit hook, unless the gate will object."""
+    if verdict.outcome != "passed":
+        return verdict_text(verdict, colour=colour)
+    text = hook_text(verdict.assessment, colour=colour)
+    return text and f"{text}\n"
+
+
+def verdict_document(verdict: Verdict) -> Document:
+    return {
+        "passed": verdict.passed,
+        "outcome": verdict.outcome,
+        "fail_above": verdict.settings.fail_above,
+        "advisory": verdict.settings.advisory,
+        "accepted_by_label": verdict.settings.accept_label if verdict.outcome == "accepted" else None,
+        "base": verdict.base,
+        "head": verdict.head,
+        **assessment_document(verdict.assessment),
+        "commits": commit_documents(verdict.commits),
+    }
+
+
+def log_safe_json(document: object) -> str:
+    """The same values, spelled so that a CI runner finds no command in them."""
+    return to_json(document).replace("##[", "##\\u005b") + "\n"

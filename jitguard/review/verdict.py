@@ -1,0 +1,41 @@
+"""The gate's verdict on a pull request."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from jitguard.review.assessment import Assessment, CommitRisk
+from jitguard.settings import GateSettings
+
+Outcome = Literal["passed", "accepted", "advisory", "failed"]
+
+
+class Verdict(NamedTuple):
+    base: str
+    head: str
+    assessment: Assessment
+    commits: Sequence[CommitRisk]
+    """In review order."""
+    settings: GateSettings
+    labels: Sequence[str] = ()
+
+    @property
+    def is_above_threshold(self) -> bool:
+        return not self.assessment.skipped and self.assessment.percentile > self.settings.fail_above
+
+    @property
+    def is_unproven(self) -> bool:
+        """Source that was not scored could hold any risk, which matters unless no risk would fail."""
+        return bool(self.assessment.unread) and self.settings.fail_above < 100
+
+    @property
+    def outcome(self) -> Outcome:
+        if not (self.is_above_threshold or self.is_unproven):
+            return "passed"
+        wanted = self.settings.accept_label.strip().casefold()
+        if wanted and wanted in (label.strip().casefold() for label in self.labels):
+            return "accepted"
+        return "advisory" if self.settings.advisory else "failed"
+
+    @property
+    def passed(self) -> bool:
+        return self.outcome != "failed"
