@@ -3,6 +3,7 @@
 import os
 
 _PACKAGE = os.path.dirname(os.path.abspath(__file__))
+_DRAFT = ".tmp"
 
 
 def shipped(*parts: str) -> str:
@@ -19,15 +20,25 @@ def replace_file(path: str | os.PathLike[str], content: bytes) -> None:
         with open(path, "wb") as stream:
             stream.write(content)
         return
-    draft = f"{target}.{os.getpid()}.tmp"
+    draft = f"{target}.{os.getpid()}{_DRAFT}"
     try:
         with open(draft, "wb") as stream:
             stream.write(content)
             stream.flush()
             os.fsync(stream.fileno())
+        if os.path.exists(target):
+            # A file that the user made private stays private.
+            os.chmod(draft, os.stat(target).st_mode)
         os.replace(draft, target)
     except OSError as error:
         raise OSError(error.errno, error.strerror, os.fspath(path)) from error
     finally:
         if os.path.exists(draft):
             os.remove(draft)
+
+
+def remove_drafts(directory: str) -> None:
+    """Delete what a killed `replace_file` left in a directory that only the caller writes."""
+    for name in os.listdir(directory):
+        if name.endswith(_DRAFT):
+            os.remove(os.path.join(directory, name))

@@ -1,5 +1,10 @@
 """Spreading batches of work over processes, and reporting progress."""
 
+import gc
+import os
+import signal
+import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import TypeVar
@@ -10,7 +15,7 @@ Result = TypeVar("Result")
 Progress = Callable[[str, int, int], None]
 """Called with a stage's name, the items done and the items in all."""
 
-_BATCHES_PER_ROUND = 64
+_BATCHES_PER_ROUND = 40
 
 
 def no_progress(stage: str, done: int, total: int) -> None:
@@ -53,4 +58,25 @@ def _in_workers(
     for start in range(0, len(batches), size):
         # Dask stores large arguments on one worker and loses them with it; a partial travels with its task.
         tasks = (delayed(partial(work, batch))() for batch in batches[start : start + size])
-        yield from Parallel(n_jobs=workers, return_as="generator", batch_size=1)(tasks)
+        yield from Parallel(
+            n_jobs=workers, return_as="generator", batch_size=1, initializer=_start_worker, initargs=(os.getpid(),)
+        )(tasks)
+
+
+def collect_garbage_rarely() -> None:
+    """Histories are millions of small objects without cycles, which the collector would scan over and over."""
+    gc.set_threshold(50_000, 20, 100)
+
+
+def _start_worker(parent: int) -> None:
+    """Make a local worker leave Ctrl-C to its parent, and end when that is killed."""
+
+    def follow_parent() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    collect_garbage_rarely()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if os.getppid() == parent:
+        threading.Thread(target=follow_parent, daemon=True).start()

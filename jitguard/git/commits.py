@@ -93,6 +93,11 @@ def refuse_if_cut_off(repository: Repository, commit: Commit) -> None:
             )
 
 
+def replacements(repository: Repository) -> str:
+    """The `git replace` refs, which can change what a commit id stands for."""
+    return repository.text("for-each-ref", "--format=%(refname) %(objectname)", "refs/replace/")
+
+
 def next_author(repository: Repository) -> Author:
     """The author that `git commit` would record now."""
     try:

@@ -6,9 +6,8 @@ import time
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import suppress
 
-from jitguard.errors import JitguardError
 from jitguard.git.commits import Commit
-from jitguard.git.patch import Content, FileDiff, Hunk, blob_id, parse_diff, parse_hunks
+from jitguard.git.patch import SUBMODULE_MODE, Content, FileDiff, Hunk, blob_id, parse_diff, parse_hunks, parse_listing
 from jitguard.git.repository import MAX_FILE_BYTES, GitError, Repository, decode
 
 _LISTING = ("-r", "-z", "--raw", "--no-abbrev", "--ignore-submodules=none", "-l1000")
@@ -25,6 +24,7 @@ _PATCH = (
     "--no-color",
     "--submodule=short",
 )
+_COMBINED = (*_LISTING, "-c", "--combined-all-paths")
 _BINARY_SUFFIXES = tuple(
     ".png .jpg .jpeg .gif .ico .webp .pdf .jar .zip .gz .bz2 .xz .tgz .class .dll .exe .so .bin .ttf .woff "
     ".woff2 .eot .mo .mp3 .mp4 .wav".split()
@@ -45,33 +45,27 @@ def commit_diffs(
     repository: Repository, commits: Sequence[Commit], *, deadline: float | None = None
 ) -> Iterator[list[FileDiff]]:
     """The diff of each non-merge commit, from one git process. Raises `TimeoutError` at the deadline."""
-    done = 0
-    while done < len(commits):
-        for output in _stream(repository, _PATCH, commits[done:], deadline):
-            yield _settle_binaries(repository, parse_diff(output))
-            done += 1
-        if done < len(commits):
-            # git stops at the first missing object.
-            commit = commits[done]
-            yield tree_diff(repository, commit.parents[0] if commit.parents else None, commit.oid)
-            done += 1
+
+    def alone(commit: Commit) -> list[FileDiff]:
+        return tree_diff(repository, commit.parents[0] if commit.parents else None, commit.oid)
+
+    for commit, output in _outputs(repository, _PATCH, commits, deadline):
+        yield alone(commit) if output is None else _settle_binaries(repository, parse_diff(output))
 
 
 def merge_diffs(
     repository: Repository, merges: Sequence[Commit], *, deadline: float | None = None
 ) -> Iterator[list[list[FileDiff]]]:
     """For each merge, the files that differ from every parent, each as one diff per parent."""
-    options = (*_LISTING, "-c", "--combined-all-paths")
-    done = 0
-    while done < len(merges):
-        for output in _stream(repository, (*options, "-M"), merges[done:], deadline):
-            yield _merged_files(repository, output)
-            done += 1
-        if done < len(merges):
+    for merge, output in _outputs(repository, (*_COMBINED, "--no-renames"), merges, deadline):
+        # Looking for renames compares whole branches, and matters only to a file that some parent lacks.
+        if output is None or b" 000000 " in output.replace(b":", b" "):
+            ((_, output),) = _outputs(repository, (*_COMBINED, "-M"), [merge], deadline)
+        if output is None:
+            repository.refuse_if_partial()
             # Only identical files can be paired without reading a missing one.
-            exact = repository.run("diff-tree", "--no-commit-id", *options, "-M100%", merges[done].oid)
-            yield _merged_files(repository, exact)
-            done += 1
+            output = _run_or_explain(repository, "diff-tree", "--no-commit-id", *_COMBINED, "-M100%", merge.oid)
+        yield _merged_files(repository, output)
 
 
 def diff_blobs(old: bytes, new: bytes) -> list[Hunk]:
@@ -84,22 +78,33 @@ def diff_blobs(old: bytes, new: bytes) -> list[Hunk]:
 
 
 def _diff(repository: Repository, command: tuple[str, ...], timeout: float | None) -> list[FileDiff]:
-    def run(*options: str, without: Sequence[str] = ()) -> list[FileDiff]:
-        excluded = [f":(top,exclude,literal){path}" for path in without]
-        output = repository.run(command[0], *options, *command[1:], "--", *excluded, timeout=timeout)
-        if b" U\0" in output.partition(b"\0\0")[0]:
-            raise JitguardError("the index has unresolved conflicts", "Resolve them and `git add` the files.")
-        return parse_diff(output)
-
+    name, *sides = command
     try:
-        return _settle_binaries(repository, run(*_PATCH))
+        return _settle_binaries(repository, parse_diff(repository.run(name, *_PATCH, *sides, "--", timeout=timeout)))
     except GitError:
         repository.refuse_if_partial()
-    listed = [file for file in run(*_LISTING, "--no-renames") if file.content != Content.LINK]
-    present = {"", *repository.blob_sizes([b for file in listed for b in (file.blob, file.old_blob) if b])}
-    lost = [file for file in listed if not {file.blob, file.old_blob} <= present]
-    readable = _settle_binaries(repository, run(*_PATCH, without=[file.path for file in lost]))
-    return readable + [file._replace(content=Content.MISSING) for file in lost]
+    entries, _ = parse_listing(_run_or_explain(repository, name, *_LISTING, "--no-renames", *sides, "--"))
+    needs = [
+        {blob for blob, mode in ((e.blob, e.mode), (e.old_blob, e.old_mode)) if blob and mode != SUBMODULE_MODE}
+        for e in entries
+    ]
+    present = repository.blob_sizes([blob for blobs in needs for blob in blobs]).keys()
+    lost = [
+        FileDiff(*entry[:4], Content.MISSING, [])
+        for entry, blobs in zip(entries, needs, strict=True)
+        if not blobs <= present
+    ]
+    excluded = [f":(top,exclude,literal){file.path}" for file in lost]
+    output = _run_or_explain(repository, name, *_PATCH, *sides, "--", *excluded)
+    return _settle_binaries(repository, parse_diff(output)) + lost
+
+
+def _run_or_explain(repository: Repository, *arguments: str) -> bytes:
+    """For a last attempt, after which only a damaged repository explains a failure."""
+    try:
+        return repository.run(*arguments)
+    except GitError as error:
+        raise GitError(error.cause, "Run `git fsck` to check the repository, or clone it again.") from None
 
 
 def _settle_binaries(repository: Repository, files: list[FileDiff]) -> list[FileDiff]:
@@ -144,9 +149,23 @@ def _merged_files(repository: Repository, output: bytes) -> list[list[FileDiff]]
             for old_path, old_blob in zip(old_paths, old_blobs, strict=True)
         ]
         if blob:
-            is_submodule = b"160000" in columns[: parents + 1]
+            is_submodule = SUBMODULE_MODE in columns[: parents + 1]
             files.append(sides if is_submodule else [_rediff(repository, side) for side in sides])
     return files
+
+
+def _outputs(
+    repository: Repository, options: Sequence[str], commits: Sequence[Commit], deadline: float | None
+) -> Iterator[tuple[Commit, bytes | None]]:
+    """Each commit with `git diff-tree`'s output, or with None where git stopped, as at a missing object."""
+    done = 0
+    while done < len(commits):
+        for output in _stream(repository, options, commits[done:], deadline):
+            yield commits[done], output
+            done += 1
+        if done < len(commits):
+            yield commits[done], None
+            done += 1
 
 
 def _stream(
@@ -155,7 +174,9 @@ def _stream(
     """Yield `git diff-tree`'s output for each commit, and end early if git does."""
     # diff-tree echoes any line that is no commit id, which marks where each commit ends.
     marker = b"end-" + os.urandom(12).hex().encode() + b"\n"
-    request = b"".join(" ".join((c.oid, *c.parents)).encode() + b"\n" + marker for c in commits)
+    # It cuts lines at 1,000 bytes, which an octopus's parents can pass, so it looks those up itself.
+    lines = (commit.oid if commit.is_merge else " ".join((commit.oid, *commit.parents)) for commit in commits)
+    request = b"".join(line.encode() + b"\n" + marker for line in lines)
     process = repository.start("diff-tree", "--stdin", "--root", "--no-commit-id", *options)
     requests, replies = process.stdin, process.stdout
     assert requests and replies
@@ -164,19 +185,20 @@ def _stream(
         with suppress(OSError), requests:
             requests.write(request)
 
-    feeder = threading.Thread(target=feed)
+    feeder = threading.Thread(target=feed, daemon=True)
     feeder.start()
     alarm = threading.Timer(deadline - time.monotonic(), process.kill) if deadline is not None else None
     if alarm:
         alarm.start()
     try:
         pending = bytearray()
-        while chunk := os.read(replies.fileno(), 1 << 20):
+        while chunk := os.read(replies.fileno(), 1 << 16):
             searched = max(0, len(pending) - len(marker))
             pending += chunk
             while (end := pending.find(marker, searched)) >= 0:
-                yield bytes(pending[:end])
+                output = bytes(memoryview(pending)[:end])
                 del pending[: end + len(marker)]
+                yield output
                 searched = 0
         if deadline is not None and time.monotonic() >= deadline:
             raise TimeoutError

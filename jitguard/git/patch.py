@@ -1,14 +1,18 @@
 """Typed diffs, and the reader of git's `--raw -z --patch -U0` output."""
 
 import re
+from collections.abc import Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
-from jitguard.git.repository import decode
+from jitguard.errors import JitguardError
+from jitguard.git.repository import MAX_FILE_BYTES, decode
 
 _HUNK_HEADER = re.compile(rb"\n@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@[^\n]*")
 _NO_NEWLINE = b"\n\\ No newline at end of file"
-_LINK_MODES = (b"120000", b"160000")
+_NEXT_SECTION = b"\ndiff --git "
+SUBMODULE_MODE = b"160000"
+_LINK_MODES = (b"120000", SUBMODULE_MODE)
 
 
 class Content(IntEnum):
@@ -46,24 +50,43 @@ class FileDiff(NamedTuple):
     hunks: list[Hunk]
 
 
-def parse_diff(output: bytes) -> list[FileDiff]:
-    """Read one diff. Without a patch part, files have no hunks."""
+class Entry(NamedTuple):
+    """One file of git's `--raw` listing."""
+
+    path: str
+    old_path: str
+    blob: str
+    old_blob: str
+    status: bytes
+    mode: bytes
+    old_mode: bytes
+
+
+def parse_listing(output: bytes) -> tuple[list[Entry], int]:
+    """The entries at the start of a diff, and where they end."""
     entries = []
     position = 0
     while output.startswith(b":", position):
         end = output.index(b"\0", position)
         old_mode, mode, old_blob, blob, status = output[position + 1 : end].split()
+        if status == b"U":
+            raise JitguardError("the index has unresolved conflicts", "Resolve them and `git add` the files.")
         paths = []
         for _ in range(2 if status.startswith(b"R") else 1):
             position, end = end + 1, output.index(b"\0", end + 1)
             paths.append(decode(output[position:end]))
         position = end + 1
-        entries.append((paths, blob_id(blob), blob_id(old_blob), status, mode, old_mode))
+        entries.append(Entry(paths[-1], paths[0], blob_id(blob), blob_id(old_blob), status, mode, old_mode))
+    return entries, position
 
+
+def parse_diff(output: bytes) -> list[FileDiff]:
+    """Read one diff. Without a patch part, files have no hunks."""
+    entries, end = parse_listing(output)
     # Patches come in the order of the entries, which spares us from unquoting their paths.
-    sections = iter(output[position + 1 :].removesuffix(b"\n").split(b"\ndiff --git "))
+    sections = _sections(output, end + 1)
     files = []
-    for paths, new_id, old_id, status, mode, old_mode in entries:
+    for path, old_path, new_id, old_id, status, mode, old_mode in entries:
         content, hunks = _parse_section(next(sections, b""))
         if status == b"T":
             # git shows a change of type as a deletion and an addition.
@@ -72,7 +95,7 @@ def parse_diff(output: bytes) -> list[FileDiff]:
             hunks = [] if content else _as_one_replacement(hunks, later_hunks)
         if (mode if new_id else old_mode) in _LINK_MODES:
             content = Content.LINK
-        files.append(FileDiff(paths[-1], paths[0], new_id, old_id, content, hunks))
+        files.append(FileDiff(path, old_path, new_id, old_id, content, hunks))
     return files
 
 
@@ -103,12 +126,20 @@ def blob_id(raw: bytes) -> str:
     return raw.decode() if raw.strip(b"0") else ""
 
 
+def _sections(output: bytes, start: int) -> Iterator[bytes]:
+    """One file's patch at a time, since a commit's may be hundreds of megabytes."""
+    while (end := output.find(_NEXT_SECTION, start)) >= 0:
+        yield output[start:end]
+        start = end + 1
+    yield output[start:-1]
+
+
 def _parse_section(section: bytes) -> tuple[Content, list[Hunk]]:
-    hunks = parse_hunks(section)
-    # A `diff` attribute can make git print binary content as text.
-    if b"\0" in section or (not hunks and b"\nBinary files " in section):
+    # A `diff` attribute in .git/info/attributes can make git print anything as text.
+    if len(section) > 4 * MAX_FILE_BYTES or b"\0" in section:
         return Content.BINARY, []
-    return Content.TEXT, hunks
+    hunks = parse_hunks(section)
+    return (Content.BINARY if not hunks and b"\nBinary files " in section else Content.TEXT), hunks
 
 
 def _as_one_replacement(deletion: list[Hunk], addition: list[Hunk]) -> list[Hunk]:

@@ -20,6 +20,13 @@ _ENVIRONMENT = {
     "GIT_DIFF_OPTS": "",
     "LC_ALL": "C",
 }
+# Attributes decide what git takes for text. A bare git reads none from the work tree or the index.
+_DIFF_OPTIONS = ("--bare", "-c", "core.bare=true", "-c", f"core.attributesFile={os.devnull}")
+# Touching fresh memory was a third of git's time. Only glibc reads the variables.
+_THRIFTY_OPTIONS = ("-c", "core.deltaBaseCacheLimit=32m")
+_THRIFTY_ENVIRONMENT = {"MALLOC_TOP_PAD_": str(16 << 20), "MALLOC_MMAP_THRESHOLD_": str(16 << 20)}
+_SMALLEST_TOLERATED_FILTER = 1_000_000
+"""A clone that leaves out only files of this many bytes and more has nearly all source code."""
 _EMPTY_TREES = {
     "sha1": "4b825dc642cb6eb9a060e54bf8d69288fbee4904",
     "sha256": "6ef19b41225c5369f1c104d45d8d85efa9b057b53b14b4b9b939dd74decc5321",
@@ -98,17 +105,32 @@ class Repository:
 
     def start(self, *arguments: str, errors: int = subprocess.DEVNULL) -> subprocess.Popen[bytes]:
         """Start git with pipes to its input and output."""
+        # GIT_INDEX_FILE stays: `git commit -a` names its index that way.
+        options: tuple[str, ...] = _OPTIONS
+        environment = {**os.environ, **_ENVIRONMENT, **self._location}
+        if arguments[0] in ("diff-index", "diff-tree"):
+            options += _DIFF_OPTIONS
+            environment.pop("GIT_WORK_TREE", None)
+            environment |= {"GIT_ATTR_NOSYSTEM": "1", "GIT_ATTR_SOURCE": self.empty_tree}
+        if arguments[0] == "diff-tree":
+            options += _THRIFTY_OPTIONS
+            # It would load the index, which may be huge, and never use it.
+            environment |= {**_THRIFTY_ENVIRONMENT, "GIT_INDEX_FILE": os.path.join(self.state_dir, "no-index")}
+        pipe = subprocess.PIPE
         try:
             return subprocess.Popen(
-                ["git", *_OPTIONS, *arguments],
+                ["git", *options, *arguments],
                 cwd=self._directory,
-                # GIT_INDEX_FILE stays: `git commit -a` names its index that way.
-                env={**os.environ, **_ENVIRONMENT, **self._location},
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
+                env=environment,
+                stdin=pipe,
+                stdout=pipe,
                 stderr=errors,
             )
         except FileNotFoundError:
+            if not os.path.isdir(self._directory):
+                raise JitguardError(
+                    f"{self._directory} does not exist", "On a cluster, every worker must reach it at that path."
+                ) from None
             raise JitguardError("git was not found", "Install git 2.31 or later and put it on PATH.") from None
 
     def run(self, *arguments: str, stdin: bytes = b"", timeout: float | None = None) -> bytes:
@@ -143,7 +165,10 @@ class Repository:
         if len(header) != 3 or not header[2].isdigit():
             return None
         content = replies.read(int(header[2]))
-        replies.read(1)
+        if not replies.read(1):
+            # git exits in the middle of a damaged object.
+            self.close()
+            return None
         return header[0].decode(), content
 
     def blob(self, name: str) -> bytes | None:
@@ -183,8 +208,14 @@ class Repository:
     def refuse_if_partial(self) -> None:
         """Raise if objects are missing by design, in which case results would be wrong throughout."""
         settings = self.config(r"^(remote\..*\.(promisor|partialclonefilter)|extensions\.partialclone)$")
-        if settings and not any(value.startswith("blob:limit") for value in settings.values()):
-            raise JitguardError(
-                "this is a partial clone, and it lacks file contents that jitguard must read",
-                "Run `git fetch --refetch --no-filter`, or clone without --filter.",
-            )
+        if not settings:
+            return
+        limits = [value.partition("blob:limit=")[2] for value in settings.values() if ":" in value]
+        if limits and all(limit.isdigit() and int(limit) >= _SMALLEST_TOLERATED_FILTER for limit in limits):
+            return
+        remotes = [key.partition(".")[2].rpartition(".")[0] for key in settings if key.startswith("remote.")]
+        remote = settings.get("extensions.partialclone") or remotes[0]
+        raise JitguardError(
+            "this is a partial clone, and it lacks file contents that jitguard must read",
+            f"Run `git fetch --refetch --no-filter {remote}`, or clone without --filter.",
+        )

@@ -95,8 +95,14 @@ class AnnotationGraph:
         return [row[0] for row in rows]
 
     def count(self, content: Content) -> int:
-        query = "SELECT count(*) FROM revisions WHERE content = ?"
+        """The revisions that are not text for that reason."""
+        query = "SELECT count(*) FROM revisions WHERE content != 0 AND content = ?"
         return int(self._database.execute(query, (int(content),)).fetchone()[0])
+
+    def missing_blobs(self) -> list[set[str]]:
+        """For each revision that a missing object left unread, the blobs that it needs."""
+        query = "SELECT blob, old_blob FROM revisions WHERE content != 0 AND content = ?"
+        return [set(row) - {""} for row in self._database.execute(query, (int(Content.MISSING),))]
 
     def add(self, commit: int, position: int, sides: Sequence[tuple[Revision | None, MinedFile]]) -> Revision:
         """Record a file of a commit, given its previous version and its diff for each parent."""

@@ -1,15 +1,20 @@
 """Reading commits from git into records."""
 
+import time
 from collections.abc import Iterator, Sequence
 from functools import partial
 
 from jitguard.git.commits import Commit
 from jitguard.git.diffs import commit_diffs, merge_diffs
+from jitguard.git.patch import FileDiff
 from jitguard.git.repository import Repository
-from jitguard.history.records import MinedCommit, read_edits, summarise
+from jitguard.history.records import MAX_ANALYSED_LINES, MinedCommit, read_edits, summarise
 from jitguard.parallel import Progress, map_batches, no_progress
 from jitguard.settings import PathSettings
 from jitguard.syntax.kinds import PathRules
+
+_SECONDS_PER_FILE = 1e-4
+_SECONDS_PER_LINE = 5e-6
 
 
 def mining_rules(paths: PathSettings) -> PathRules:
@@ -30,6 +35,8 @@ def mine(
             yield MinedCommit(commit, [file[0] for file in sides], [file[1:] for file in sides])
         else:
             diffs = next(plain)
+            if deadline is not None and time.monotonic() + _expected_seconds(diffs) > deadline:
+                raise TimeoutError
             yield MinedCommit(commit, summarise(diffs, read_edits(diffs, rules)))
 
 
@@ -39,9 +46,17 @@ def mine_in_parallel(
     # Workers need no messages, which are most of a header's size.
     bare = [commit._replace(message="") for commit in commits]
     work = partial(_mine_batch, repository, paths)
-    results = map_batches(work, bare, batch_size=250, stage="Reading history", progress=progress)
+    # Each batch starts git afresh, with empty caches.
+    size = max(250, min(600, len(commits) // 24))
+    results = map_batches(work, bare, batch_size=size, stage="Reading history", progress=progress)
     for commit, mined in zip(commits, results, strict=True):
         yield mined._replace(commit=commit)
+
+
+def _expected_seconds(diffs: Sequence[FileDiff]) -> float:
+    """A rough guess, since analysing and recording one commit cannot be interrupted."""
+    lines = sum(hunk.old_count + hunk.new_count for diff in diffs for hunk in diff.hunks)
+    return len(diffs) * _SECONDS_PER_FILE + min(lines, MAX_ANALYSED_LINES) * _SECONDS_PER_LINE
 
 
 def _mine_batch(repository: Repository, paths: PathSettings, commits: Sequence[Commit]) -> list[MinedCommit]:

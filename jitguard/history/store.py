@@ -5,13 +5,16 @@ from collections.abc import Iterable
 from typing import Any, Self
 from zlib import crc32
 
+from jitguard.errors import JitguardError
 from jitguard.git.commits import Author, Commit
 from jitguard.git.repository import encode
 from jitguard.history.ancestry import Ancestry, Numbers
-from jitguard.history.annotation import FILE_BITS, AnnotationGraph, Revision
+from jitguard.history.annotation import FILE_BITS, LINE_BITS, AnnotationGraph, Revision
 from jitguard.history.database import Database
 from jitguard.history.people import Mailmap
 from jitguard.history.records import MinedCommit, MinedFile
+
+_MAX_COMMITS = 1 << (63 - FILE_BITS - LINE_BITS)
 
 
 def directory_of(path: str) -> str:
@@ -122,6 +125,12 @@ class History:
         self._numbers.update((oid, number) for oid, _, number in rows)
         return {oid: tuple(parents.split()) for oid, parents, _ in rows}
 
+    def landmarks(self) -> set[str]:
+        """Commits behind which all is stored: the tips, and some older ones in case a rebase has removed those."""
+        numbers = ",".join(str(len(self) - 4**power) for power in range(1, 10))
+        rows = self.database.execute(f"SELECT oid FROM commits WHERE number IN ({numbers})")
+        return self.tips | {row[0] for row in rows}
+
     def ancestry(self, number: int) -> Ancestry:
         """A commit and all that it reaches."""
         if number not in self._ancestries:
@@ -153,6 +162,11 @@ class History:
     def add(self, mined: MinedCommit, *, is_fix: bool) -> None:
         """Record a commit whose parents are all recorded."""
         commit, number, database = mined.commit, len(self), self.database
+        if number >= _MAX_COMMITS or len(mined.files) > 1 << FILE_BITS:
+            raise JitguardError(
+                f"{commit.oid[:10]} passes the limit of {_MAX_COMMITS:,} commits, or {1 << FILE_BITS:,} files in one",
+                "Use --rev with an earlier commit.",
+            )
         parents = [self.ancestry(n) for n in map(self.number, commit.parents) if n is not None]
         ancestry = self._ancestries[number] = Ancestry.of(number, parents)
         self._numbers[commit.oid] = number

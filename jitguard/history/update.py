@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, suppress
 
 from jitguard.errors import JitguardError
-from jitguard.git.commits import Commit, list_commits
+from jitguard.git.commits import Commit, list_commits, replacements
 from jitguard.git.repository import Repository
 from jitguard.history.database import Database, write_lock
 from jitguard.history.mining import mine, mine_in_parallel
@@ -21,6 +21,8 @@ IsFix = Callable[[MinedCommit], bool]
 LOCK_WAIT_SECONDS = 3600.0
 _SAVE_EVERY_SECONDS = 10.0
 """What a killed `train` loses at most."""
+_READER_WAIT_SECONDS = 0.05
+_WRITER_WAIT_SECONDS = 30.0
 
 
 def open_history(repository: Repository) -> History | None:
@@ -28,8 +30,7 @@ def open_history(repository: Repository) -> History | None:
     if repository.is_shallow:
         return None
     try:
-        database = Database.open(repository.state_dir)
-        return History(database) if database else None
+        return _open(repository, wait=_READER_WAIT_SECONDS)
     except sqlite3.Error:
         return None
 
@@ -39,7 +40,7 @@ def start_history(repository: Repository, paths: PathSettings, tip: str | None, 
     if repository.is_shallow:
         return None
     with suppress(JitguardError, sqlite3.Error, OSError), _lock(repository, budget):
-        if (history := open_history(repository)) is None:
+        if (history := _open(repository, wait=_READER_WAIT_SECONDS)) is None:
             history = _empty_history(repository, paths)
             _use_mailmap(history, repository, tip)
             history.save()
@@ -52,12 +53,12 @@ def build_history(
 ) -> tuple[History, int]:
     """A store that holds `commits` (a whole history, parents first), and how many of them were new.
 
-    The caller holds the write lock. A store that disagrees with git or the settings is replaced.
+    The caller holds the write lock. A store that is damaged, or disagrees with git or the settings, is replaced.
     """
-    history = open_history(repository)
-    known = history.parents() if history is not None else {}
+    history = _open(repository, wait=_WRITER_WAIT_SECONDS)
+    known = history.parents() if history is not None and history.database.is_whole() else {}
     regrafted = any(known.get(commit.oid, commit.parents) != commit.parents for commit in commits)
-    if history is None or regrafted or history.database.note("source") != repr(paths.source):
+    if history is None or not known or regrafted or _is_outdated(history, repository, paths):
         if history is not None:
             history.database.close()
         history, known = _empty_history(repository, paths), {}
@@ -84,7 +85,7 @@ def catch_up(
     deadline = None if budget is None else time.monotonic() + budget
     try:
         # Without this list there is not even a stale past, so it gets a little time of its own.
-        listed = list_commits(repository, tip, history.tips, timeout=None if budget is None else budget + 0.2)
+        listed = list_commits(repository, tip, history.landmarks(), timeout=None if budget is None else budget + 0.2)
     except TimeoutError:
         return None
     with suppress(JitguardError, sqlite3.Error, OSError), _lock(repository, budget):
@@ -102,13 +103,33 @@ def catch_up(
     return None if number is None else Past(history, number, stale=nearest != tip)
 
 
+def _open(repository: Repository, *, wait: float) -> History | None:
+    """Raises for a store that is only busy, which must not be mistaken for none and replaced."""
+    database = Database.open(repository.state_dir, wait=wait)
+    return History(database) if database else None
+
+
+def _premises(repository: Repository, paths: PathSettings) -> str:
+    """What mining depends on, besides the commits."""
+    return ascii((paths.source, replacements(repository)))
+
+
+def _is_outdated(history: History, repository: Repository, paths: PathSettings) -> bool:
+    if history.database.note("premises") != _premises(repository, paths):
+        return True
+    # A file that has arrived since changes the origins of lines in all its later versions.
+    needs = history.graph.missing_blobs()
+    arrived = repository.blob_sizes([blob for blobs in needs for blob in blobs]).keys()
+    return any(blobs <= arrived for blobs in needs)
+
+
 def _lock(repository: Repository, budget: float | None) -> AbstractContextManager[None]:
     return write_lock(repository.state_dir, wait=LOCK_WAIT_SECONDS if budget is None else 0)
 
 
 def _empty_history(repository: Repository, paths: PathSettings) -> History:
     history = History(Database.create(repository.state_dir))
-    history.database.set_note("source", repr(paths.source))
+    history.database.set_note("premises", _premises(repository, paths))
     return history
 
 

@@ -1,6 +1,7 @@
 """Putting the hook where git looks for it, and taking it out again."""
 
 import os
+import re
 import shlex
 import sys
 from pathlib import Path
@@ -11,6 +12,14 @@ from jitguard.git.repository import Repository
 
 _MARKER = b"# jitguard's pre-commit hook."
 _EARLIER = "pre-commit.before-jitguard"
+_LEGACY = "pre-commit.legacy"
+"""Where `pre-commit install` keeps the hook that it finds."""
+_EDITED = "pre-commit.edited-jitguard"
+_INTERPRETER_LINE = re.compile(rb"(?m)^PYTHON=.*$")
+_READS_OWN_NAME = re.compile(
+    rb"basename.{0,20}(\$\{?0|argv\[0\]|__file__|bash_source|program_name)|\$\{0##|\$\{?0\}?\"?\.d|husky", re.IGNORECASE
+)
+"""One script that serves every hook would, under another name, silently run nothing."""
 
 _PRE_COMMIT_RECIPE = """\
 Add this to .pre-commit-config.yaml:
@@ -50,33 +59,57 @@ def install(repository: Repository) -> str:
             f"use.\nAdd this line to {script}:\n\n  jitguard hook"
         )
     existing = _content(hook)
-    if _MARKER not in existing:
-        for mark, (manager, recipe) in _MANAGERS.items():
-            if mark in existing.lower():
-                return f"Nothing installed: {manager} manages this repository's hooks.\n{recipe}"
-        if os.path.lexists(hook):
-            if os.path.lexists(earlier):
-                raise JitguardError(f"both {hook} and {earlier} exist", "Merge or remove one, and install again.")
-            hook.rename(earlier)
+    if _MARKER in existing:
+        # The user may have added lines of their own.
+        _write_hook(hook, existing)
+        return f"Installed {hook}."
+    if _MARKER in _content(directory / _LEGACY):
+        return f"Already installed: pre-commit runs {directory / _LEGACY} first."
+    for mark, (manager, recipe) in _MANAGERS.items():
+        if mark in existing.lower():
+            return f"Nothing installed: {manager} manages this repository's hooks.\n{recipe}"
+    if _READS_OWN_NAME.search(existing):
+        return (
+            f"Nothing installed: {hook} chooses its work by its own name, so it cannot be moved aside.\n"
+            "Add this line to what it runs:\n\n  jitguard hook"
+        )
     directory.mkdir(exist_ok=True)
-    interpreter = os.fsencode(shlex.quote(Path(sys.executable).as_posix()))
-    template = Path(shipped("hooks", "pre-commit")).read_bytes().replace(b"\r\n", b"\n")
-    replace_file(hook, template.replace(b"PYTHON=\n", b"PYTHON=" + interpreter + b"\n"))
-    hook.chmod(0o755)
-    return f"Installed {hook}." + (" Your earlier hook still runs first." if os.path.lexists(earlier) else "")
+    # Written first, so that a full disk leaves the earlier hook in place.
+    draft = directory / "pre-commit.jitguard-draft"
+    if os.path.lexists(hook) and os.path.lexists(earlier):
+        raise JitguardError(f"both {hook} and {earlier} exist", "Merge or remove one, and install again.")
+    _write_hook(draft, _template())
+    if os.path.lexists(hook):
+        hook.rename(earlier)
+    draft.rename(hook)
+    return f"Installed {hook}." + (" Your earlier hook still runs first." if os.access(earlier, os.X_OK) else "")
 
 
 def uninstall(repository: Repository) -> str:
     directory = Path(repository.common_dir, "hooks")
-    # `pre-commit install` keeps the hook that it finds under this second name.
-    for hook in (directory / "pre-commit", directory / "pre-commit.legacy"):
-        if _MARKER in _content(hook):
+    for hook in (directory / "pre-commit", directory / _LEGACY):
+        content = _content(hook)
+        if _MARKER in content:
+            kept = ""
+            if _INTERPRETER_LINE.sub(b"PYTHON=", content) != _template():
+                replace_file(directory / _EDITED, content)
+                kept = f" It had been changed, so a copy is in {directory / _EDITED}."
             if os.path.lexists(directory / _EARLIER):
                 (directory / _EARLIER).replace(hook)
-                return "Removed jitguard's hook and restored your earlier one."
+                return f"Removed jitguard's hook and restored your earlier one.{kept}"
             hook.unlink()
-            return "Removed jitguard's hook."
+            return f"Removed jitguard's hook.{kept}"
     return "jitguard's hook is not installed here. If a hook manager runs it, remove it from that tool's settings."
+
+
+def _template() -> bytes:
+    return Path(shipped("hooks", "pre-commit")).read_bytes().replace(b"\r\n", b"\n")
+
+
+def _write_hook(path: Path, script: bytes) -> None:
+    interpreter = os.fsencode(shlex.quote(Path(sys.executable).as_posix()))
+    replace_file(path, _INTERPRETER_LINE.sub(lambda _: b"PYTHON=" + interpreter, script, count=1))
+    path.chmod(0o755)
 
 
 def _hooks_directory(repository: Repository) -> Path:

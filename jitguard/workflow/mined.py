@@ -1,7 +1,6 @@
 """A project's whole history up to a revision, mined and held for writing."""
 
 import hashlib
-import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -9,10 +8,11 @@ from functools import cached_property, partial
 
 from jitguard import __version__
 from jitguard.errors import JitguardError
+from jitguard.files import remove_drafts
 from jitguard.git.commits import Commit, list_commits, resolve
 from jitguard.history.database import Database, write_lock
 from jitguard.history.store import History
-from jitguard.history.update import LOCK_WAIT_SECONDS, build_history, open_history
+from jitguard.history.update import LOCK_WAIT_SECONDS, build_history
 from jitguard.parallel import Progress, map_batches, no_progress
 from jitguard.syntax.kinds import PathRules
 from jitguard.workflow.project import Project
@@ -48,7 +48,7 @@ class Mined:
         missing = [oid for oid in oids if oid not in results]
         # Workers read the store through their own connections.
         self.history.save()
-        work = partial(_compute_batch, self.project, self.tip, job)
+        work = partial(_compute_batch, self.project, self.tip, job, self.history.database.freeze())
         size = max(100, min(1000, len(missing) // 12))
         computed = map_batches(work, missing, batch_size=size, stage=stage, progress=self.progress)
         new = dict(zip(missing, computed, strict=True))
@@ -74,31 +74,20 @@ def mined_history(project: Project, revision: str = "HEAD", progress: Progress =
         )
     commits = list_commits(repository, tip)
     with write_lock(repository.state_dir, wait=LOCK_WAIT_SECONDS):
-        _discard_if_damaged(project)
+        remove_drafts(repository.state_dir)
         paths = project.settings.paths
         history, new = build_history(repository, paths, commits, project.looks_like_fix, progress)
         with history:
             yield Mined(project, history, commits, new, progress)
 
 
-def _discard_if_damaged(project: Project) -> None:
-    if (history := open_history(project.repository)) is None:
-        return
-    with history:
-        try:
-            is_whole = history.database.execute("PRAGMA quick_check(1)").fetchone()[0] == "ok"
-        except sqlite3.DatabaseError:
-            is_whole = False
-    if not is_whole:
-        Database.create(project.repository.state_dir).close()
-
-
-def _compute_batch(project: Project, tip: str, job: CommitJob, oids: Sequence[str]) -> list[bytes]:
-    history = open_history(project.repository)
-    if history is None:
+def _compute_batch(project: Project, tip: str, job: CommitJob, frozen: bool, oids: Sequence[str]) -> list[bytes]:
+    # SQLite's log needs memory shared with the writer, which a worker on another machine lacks.
+    database = Database.open(project.repository.state_dir, frozen=frozen)
+    if database is None:
         raise JitguardError(
             f"a worker cannot read the history in {project.repository.state_dir}",
             "Every worker must reach the repository at the same path.",
         )
-    with project, history:
+    with project, History(database) as history:
         return list(map(job(project, history, project.path_rules(tip)), oids))
