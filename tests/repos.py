@@ -148,3 +148,8 @@ def build_buggy_history(repo, commits=400, seed=1):
     repo.git("fast-import", "--quiet", stdin=stream)
     repo.git("reset", "--quiet", "--hard")
     return repo
+
+
+def allow_a_slow_hook(repo):
+    """Lift the hook's time limit, which a busy machine may pass, through a settings file that git ignores."""
+    repo.write({"jitguard.toml": "[hook]\ncatch_up_seconds = 60\n", ".git/info/exclude": "jitguard.toml\n"})
