@@ -41,6 +41,10 @@ class Rows(NamedTuple):
     """By position in the change."""
 
     @property
+    def new_lines(self) -> float:
+        return self.change[_NEW_LINES]
+
+    @property
     def writes_code(self) -> bool:
         """False if the change only renames, moves, reformats or comments."""
         return any(self.change[column] for column in _WRITTEN)

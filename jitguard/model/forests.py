@@ -8,7 +8,7 @@ import numpy as np
 from joblib import parallel_config
 from scipy.ndimage import uniform_filter1d
 from scipy.special import expit
-from sklearn.ensemble import RandomForestClassifier
+from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 
 from jitguard.model.forest import LEAF, Forest
@@ -52,7 +52,9 @@ def level_weights(buggy: Mask) -> Floats:
     return weights
 
 
-def as_forest(estimator: RandomForestClassifier, layout: Sequence[str], features: Sequence[str]) -> Forest:
+def as_forest(
+    estimator: RandomForestClassifier | ExtraTreesClassifier, layout: Sequence[str], features: Sequence[str]
+) -> Forest:
     trees = [member.tree_ for member in estimator.estimators_]
     roots = np.cumsum([0, *(tree.node_count for tree in trees[:-1])])
     columns = np.concatenate([np.maximum(tree.feature, LEAF) for tree in trees])

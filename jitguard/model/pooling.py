@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from sklearn.ensemble import ExtraTreesClassifier
 
 from jitguard.features.lines import LINE_FEATURES
 from jitguard.features.rows import CHANGE_DIFF_FEATURES, FILE_DIFF_FEATURES
 from jitguard.model.forest import Forest
-from jitguard.model.forests import SEED, apply_curve, fit_curve, grow, level_weights, log_odds, quantiles
+from jitguard.model.forests import SEED, apply_curve, as_forest, fit_curve, grow, level_weights, log_odds, quantiles
 from jitguard.model.risk import Model, Provenance, Scale, Scorer
 from jitguard.model.table import Examples, Floats, Integers, Mask, Table
 
 _COMMITS_EACH = 4_000
 _FILES_EACH = 5_000
-_LINES_EACH = 12_000
 """No repository gives more rows than these, so that none dominates."""
 _HOUSE_STYLE = ("indented_lines", "is_header", "state", "depth", "max_depth", "ns", "nd", "docs_lines", "other_lines")
 """Inputs that tell a project's language and layout more than they tell risk."""
@@ -22,11 +22,13 @@ _RAW_SIZES = ("added", "deleted", "ld", "nf", "entropy", "is_removed")
 
 
 class Lines(NamedTuple):
-    """The new lines of files that turned out buggy."""
+    """Buggy and clean new lines of buggy commits."""
 
     rows: Floats
     """`LINE_FEATURES`."""
     buggy: Mask
+    weights: Floats
+    """Each commit's buggy lines weigh 1 together, and so do its clean ones."""
 
 
 class Contribution(NamedTuple):
@@ -51,16 +53,17 @@ def fit_starter(parts: Sequence[Contribution]) -> Model:
     ranges = [part.ranges for part in parts if len(part.ranges)]
     range_scale = scale("pull requests", ranges) if ranges else commit_scale
     provenance = Provenance(examples=sum(map(len, tables)), fixes=sum(part.fixes for part in parts))
-    lines = fit_lines([part.lines for part in parts])
+    lines = _fit_lines([part.lines for part in parts])
     return Model("starter", changes, files, lines, commit_scale, range_scale, "nf", provenance)
 
 
-def fit_lines(parts: Sequence[Lines]) -> Forest:
-    chosen = [(part, _sample(len(part.buggy), _LINES_EACH)) for part in parts]
-    rows = np.concatenate([part.rows[sample] for part, sample in chosen])
-    buggy = np.concatenate([part.buggy[sample] for part, sample in chosen])
-    leaf = max(5, len(buggy) // 1_500)
-    return grow(rows, buggy, LINE_FEATURES, LINE_FEATURES, n_estimators=16, min_samples_leaf=leaf, max_samples=0.5)
+def _fit_lines(parts: Sequence[Lines]) -> Forest:
+    rows, buggy, weights = (np.concatenate(column) for column in zip(*parts, strict=True))
+    # The signal is faint, and random cuts average it better than best cuts do.
+    estimator = ExtraTreesClassifier(
+        48, min_samples_leaf=max(5, len(buggy) // 600), max_features=0.3, random_state=SEED, n_jobs=-1
+    )
+    return as_forest(estimator.fit(rows, buggy, weights), LINE_FEATURES, LINE_FEATURES)
 
 
 def _scorer(examples: Sequence[Examples], layout: Sequence[str], each: int, *, trees: int) -> Scorer:

@@ -84,7 +84,7 @@ class Model(NamedTuple):
     changes: Scorer
     files: Scorer
     lines: Forest
-    """The chance that a new line is buggy, given that its file is."""
+    """Tells the buggy new lines of a buggy change from its clean ones."""
     commit_scale: Scale
     range_scale: Scale
     oneway: str

@@ -10,8 +10,9 @@ _STYLES = {"high": "1;31", "medium": "33", "low": "32", "dim": "2", "bold": "1"}
 
 def printable(text: str) -> str:
     """Paths and subjects with their control characters spelled out, so that they stay one line of text."""
-    # CI runners obey "##[command]" anywhere in a line of their log.
-    return text.translate(_ESCAPES).replace("##[", "## [")
+    # CI runners obey "##[command]" anywhere in a line of their log, and "::command" at its start.
+    text = text.translate(_ESCAPES).replace("##[", "## [").replace("##vso[", "## vso[")
+    return text.replace("::", ": :", 1) if text.lstrip().startswith("::") else text
 
 
 def shortened(text: str, width: int) -> str:

@@ -19,16 +19,13 @@ def hook_text(assessment: Assessment, *, colour: bool = False) -> str:
     order = assessment.review_order
     places = ", ".join(_location(file, file.path.rpartition("/")[2]) for file in order[:_FILES_IN_ONE_LINE])
     more = f" and {len(order) - _FILES_IN_ONE_LINE} more" if len(order) > _FILES_IN_ONE_LINE else ""
-    # With no line to point at, the reason says more than a list of files.
-    advice = f"read first: {places}{more}" if any(file.lines for file in order) else printable(assessment.reasons[0])
-    if order and not any(file.lines for file in order):
-        advice += f" ({places}{more})"
-    line = (
-        f"{_level(assessment, colour)}  {_figure(assessment)}; {advice}"
-        if order
-        else f"{_level(assessment, colour)}  {advice}"
-    )
-    return "\n".join([line, *_notes(assessment, colour)])
+    if not order:
+        said = assessment.reasons[0]
+    elif assessment.writes_code:
+        said = f"{_figure(assessment)}; read first: {places}{more}"
+    else:
+        said = f"{_figure(assessment)}; {assessment.reasons[0]} ({places}{more})"
+    return "\n".join([f"{_level(assessment, colour)}  {said}", *_notes(assessment, colour)])
 
 
 def assessment_text(assessment: Assessment, *, colour: bool = False, files: int = 20) -> str:

@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from jitguard.features.kamei import Metrics
-from jitguard.features.lines import line_rows
 from jitguard.features.rows import kind_of
 from jitguard.git.patch import Content
 from jitguard.history.past import Past
-from jitguard.history.records import Change, MinedFile
+from jitguard.history.records import Change
 from jitguard.model.risk import Model, Scale
 from jitguard.review.fix_history import FixHistory, fix_history
+from jitguard.review.lines import LineRisk, riskiest_lines
 from jitguard.review.orders import by_risk
 from jitguard.review.reasons import reasons_for
 from jitguard.syntax.edits import FileEdits
@@ -18,7 +18,6 @@ from jitguard.syntax.kinds import Kind, PathRules
 
 Level = Literal["low", "medium", "high"]
 
-LINES_PER_FILE = 5
 _HIGH_PERCENTILE = {"trained": 92, "starter": 95}
 """Above the 90th, so that "high" stays near one commit in ten when a project's commits grow."""
 _UNREAD = {
@@ -29,15 +28,6 @@ _UNREAD = {
 }
 
 
-class LineRisk(NamedTuple):
-    line: int
-    """Counted from 1, in the new version of the file."""
-    risk: float
-    first: int
-    last: int
-    """The added lines around it."""
-
-
 class FileRisk(NamedTuple):
     path: str
     risk: float
@@ -45,7 +35,7 @@ class FileRisk(NamedTuple):
     is_risky: bool
     """Above the base rate for files, so in the first group of the review order."""
     lines: Sequence[LineRisk]
-    """The riskiest first; none for a file that only loses or moves code."""
+    """The riskiest first; none for a file that only loses code or changes its layout."""
     history: FixHistory | None
 
 
@@ -65,6 +55,8 @@ class Assessment(NamedTuple):
     unread: Sequence[tuple[str, str]] = ()
     """Source files that could not be read, each with the cause."""
     notes: Sequence[str] = ()
+    writes_code: bool = False
+    """False if the change only renames, moves, reformats or comments."""
 
 
 class CommitRisk(NamedTuple):
@@ -104,7 +96,15 @@ def assess(
     for place, index in enumerate(by_risk(order, list(file_risks.values()), churn, model.files.base_rate)):
         position, detailed = positions[index], place < detailed_files
         file, file_risk = change.files[position], file_risks[position]
-        lines = _riskiest_lines(file, edits[position], file_risk, model) if detailed else ()
+        lines: Sequence[LineRisk] = ()
+        if detailed:
+            lines = riskiest_lines(
+                edits[position],
+                model.lines,
+                is_new_file=not file.old_blob,
+                change_lines=rows.new_lines,
+                change_risk=risk,
+            )
         history = fix_history(file, change.author.time, past) if detailed and past else None
         files.append(FileRisk(file.path, file_risk, churn[index], file_risk > model.files.base_rate, lines, history))
 
@@ -121,6 +121,7 @@ def assess(
         reasons=reasons,
         review_order=files,
         unread=unread,
+        writes_code=bool(rows.files) and rows.writes_code,
     )
 
 
@@ -128,15 +129,3 @@ def level_of(model: Model, risk: float, percentile: int) -> Level:
     if risk <= model.changes.base_rate:
         return "low"
     return "high" if percentile >= _HIGH_PERCENTILE[model.kind] else "medium"
-
-
-def _riskiest_lines(file: MinedFile, edits: FileEdits, file_risk: float, model: Model) -> list[LineRisk]:
-    rows = line_rows(edits, is_new_file=not file.old_blob)
-    chances = {line: model.lines.predict(row) for line, row in rows.items()}
-    lines = []
-    for line in sorted(chances, key=chances.__getitem__, reverse=True)[:LINES_PER_FILE]:
-        hunk = next(h for h in edits.hunks if h.new_start <= line < h.new_start + h.new_count)
-        # A new file is one long hunk, which would point nowhere.
-        first, last = max(hunk.new_start, line - 5), min(hunk.new_start + hunk.new_count - 1, line + 5)
-        lines.append(LineRisk(line + 1, file_risk * chances[line], first + 1, last + 1))
-    return lines

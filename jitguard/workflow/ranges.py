@@ -1,7 +1,8 @@
 """Past changes of several commits, to rank a pull request among its own kind."""
 
 import re
-from itertools import groupby
+from collections.abc import Iterator
+from itertools import groupby, islice
 
 from jitguard.git.commits import Commit
 from jitguard.history.mining import mine
@@ -26,30 +27,49 @@ def past_ranges(mined: Mined) -> tuple[str, list[tuple[Change, Past]]]:
 
     Squashed commits are not listed, since the commit scale already describes them.
     """
-    by_oid = {commit.oid: commit for commit in mined.commits}
-    mainline = [mined.commits[-1]]
-    while len(mainline) < _RECENT_COMMITS and mainline[-1].parents:
-        mainline.append(by_oid[mainline[-1].parents[0]])
+    kind, spans = landings(mined.history, list(islice(mainline_of(mined), _RECENT_COMMITS)), _SAMPLE)
+    return kind, [] if kind == SQUASHED else as_changes(mined, spans)
+
+
+def mainline_of(mined: Mined) -> Iterator[Commit]:
+    """The tip and its first parents, newest first."""
+    wanted: tuple[str, ...] = (mined.tip,)
+    for commit in reversed(mined.commits):
+        if commit.oid in wanted:
+            wanted = commit.parents[:1]
+            yield commit
+
+
+def landings(history: History, mainline: list[Commit], limit: int) -> tuple[str, list[tuple[str, str]]]:
+    """How work lands on this stretch of the mainline, and the tip and base of the latest landings."""
     merges = [commit for commit in mainline if len(commit.parents) == 2]
     squashes = sum(bool(_SQUASH_MARK.search(commit.message)) for commit in mainline if not commit.is_merge)
     if max(len(merges), squashes) < len(mainline) / 4:
-        kind, spans = "runs of one author's commits", _runs(mainline)
-    elif len(merges) > squashes:
-        kind, spans = "merged branches", _branches(mined.history, merges)
-    else:
-        return SQUASHED, []
+        return "runs of one author's commits", _runs(mainline)[:limit]
+    if len(merges) > squashes:
+        return "merged branches", _branches(history, merges[:limit])
+    return SQUASHED, [(commit.oid, commit.parents[0]) for commit in mainline if len(commit.parents) == 1][:limit]
+
+
+def as_changes(mined: Mined, spans: list[tuple[str, str]]) -> list[tuple[Change, Past]]:
+    """Each span as if it had been squashed into one commit. One that is a single commit is mined already."""
     history = mined.history
-    # Each range is read as if it had been squashed into one commit.
-    wholes = [by_oid[tip]._replace(parents=(base,)) for tip, base in spans[:_SAMPLE]]
-    return kind, [
-        (as_change(whole), Past(history, history.mined_number(whole.commit.parents[0])))
-        for whole in mine(mined.project.repository, mined.project.settings.paths, wholes)
+    tips = [history.commit(history.mined_number(tip)) for tip, _ in spans]
+    wholes = [tip._replace(parents=(base,)) for tip, (_, base) in zip(tips, spans, strict=True)]
+    longer = [whole for whole, tip in zip(wholes, tips, strict=True) if whole != tip]
+    read = dict(zip(longer, mine(mined.project.repository, mined.project.settings.paths, longer), strict=True))
+    return [
+        (
+            as_change(read.get(whole) or history.mined(history.mined_number(whole.oid))),
+            Past(history, history.mined_number(whole.parents[0])),
+        )
+        for whole in wholes
     ]
 
 
 def _branches(history: History, merges: list[Commit]) -> list[tuple[str, str]]:
     spans = []
-    for merge in merges[:_SAMPLE]:
+    for merge in merges:
         branch = list(branch_commits(history, merge))
         if 0 < len(branch) <= _LONGEST_BRANCH:
             outside = {history.mined_number(p) for n in branch for p in history.commit(n).parents} - set(branch)

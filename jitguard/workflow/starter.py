@@ -1,17 +1,19 @@
 """Making a starter model from many repositories."""
 
 import os
-from collections.abc import Iterator
+import random
+from collections import Counter, defaultdict
 
 import numpy as np
 
 from jitguard.features.lines import LINE_FEATURES, line_rows
 from jitguard.features.rows import CHANGE_FEATURES, feature_rows
-from jitguard.git.commits import Commit
+from jitguard.git.commits import read_commits
 from jitguard.git.diffs import commit_diffs
 from jitguard.history.mining import mining_rules
 from jitguard.history.records import read_edits
 from jitguard.model.pooling import Contribution, Lines
+from jitguard.model.table import Table
 from jitguard.parallel import Progress, no_progress
 from jitguard.workflow.examples import build_table
 from jitguard.workflow.labelling import Labels, label
@@ -20,7 +22,10 @@ from jitguard.workflow.mined import Mined, mined_history
 from jitguard.workflow.project import Project
 from jitguard.workflow.ranges import SQUASHED, past_ranges
 
-_LINE_COMMITS = 400
+_LINE_COMMITS = 600
+_LINE_COMMIT_CHURN = 1_500
+_LINES_PER_CLASS = 8
+_SMALL_FIX_LINES = 30
 _RANGES = 200
 
 
@@ -34,23 +39,40 @@ def contribution(path: str | os.PathLike[str], progress: Progress = no_progress)
         range_rows = (
             table.changes[-_RANGES:] if kind == SQUASHED else np.array([rows.change for rows in measured if rows.files])
         )
-        buggy = table.oids[table.buggy].tolist()
-        sample = set(buggy[:: max(1, len(buggy) // _LINE_COMMITS)])
-        lines = list(_labelled_lines(mined, labels, [c for c in mined.commits if c.oid in sample]))
-    line_inputs = np.array([row for row, _ in lines], np.float32).reshape(-1, len(LINE_FEATURES))
-    buggy_lines = Lines(line_inputs, np.array([is_buggy for _, is_buggy in lines], bool))
-    return Contribution(table, len(labels.links), range_rows.reshape(-1, len(CHANGE_FEATURES)), buggy_lines)
+        lines = _labelled_lines(mined, labels, table)
+    return Contribution(table, len(labels.links), range_rows.reshape(-1, len(CHANGE_FEATURES)), lines)
 
 
-def _labelled_lines(mined: Mined, labels: Labels, commits: list[Commit]) -> Iterator[tuple[list[float], bool]]:
-    accused: dict[tuple[str, str], set[int]] = {}
-    for bug in labels.bugs:
-        for path, lines in bug.lines.items():
-            accused.setdefault((bug.introducer, path), set()).update(lines)
+def _labelled_lines(mined: Mined, labels: Labels, table: Table) -> Lines:
+    accused = _precisely_accused(labels)
+    chance = random.Random(0)
+    oids = [oid for oid in table.oids[table.churn < _LINE_COMMIT_CHURN].tolist() if oid in accused]
+    commits = read_commits(mined.project.repository, chance.sample(oids, min(len(oids), _LINE_COMMITS)))
     rules = mining_rules(mined.project.settings.paths)
+    rows, buggy, weights = [], [], []
     for commit, diffs in zip(commits, commit_diffs(mined.project.repository, commits), strict=True):
-        for position, edits in read_edits(diffs, rules).items():
-            if buggy := accused.get((commit.oid, diffs[position].path)):
-                rows = line_rows(edits, is_new_file=not diffs[position].old_blob)
-                if not buggy.isdisjoint(rows):
-                    yield from ((row, line in buggy) for line, row in rows.items())
+        edits = read_edits(diffs, rules)
+        change_lines = sum(len(file.fresh_lines()) for file in edits.values())
+        groups: dict[bool, list[list[float]]] = {True: [], False: []}
+        for position, file in edits.items():
+            diff = diffs[position]
+            for line, row in line_rows(file, is_new_file=not diff.old_blob, change_lines=change_lines).items():
+                groups[(diff.path, line) in accused[commit.oid]].append(row)
+        for is_buggy, group in groups.items() if all(groups.values()) else ():
+            sample = chance.sample(group, min(len(group), _LINES_PER_CLASS))
+            rows += sample
+            buggy += [is_buggy] * len(sample)
+            weights += [1 / len(sample)] * len(sample)
+    return Lines(np.array(rows, np.float32).reshape(-1, len(LINE_FEATURES)), np.array(buggy, bool), np.array(weights))
+
+
+def _precisely_accused(labels: Labels) -> dict[str, set[tuple[str, int]]]:
+    """The lines of each commit that a small fix removed. A large fix removes much that was not wrong."""
+    sizes: Counter[str] = Counter()
+    for bug in labels.bugs:
+        sizes[bug.fix] += sum(map(len, bug.lines.values()))
+    accused: dict[str, set[tuple[str, int]]] = defaultdict(set)
+    for bug in labels.bugs:
+        if sizes[bug.fix] <= _SMALL_FIX_LINES:
+            accused[bug.introducer].update((path, line) for path, lines in bug.lines.items() for line in lines)
+    return dict(accused)

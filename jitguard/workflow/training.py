@@ -69,7 +69,7 @@ def train(mined: Mined, links: list[Link], *, variant: str | None = None, learne
         model, backtest = fitted.model, fitted.backtest
         tip = mined.commits[-1]
         model = model._replace(
-            range_scale=_range_scale(mined, model),
+            range_scale=range_scale(mined, model),
             oneway=_oneway_metric(mined, ripe),
             provenance=Provenance(
                 tip.oid, tip.commit_time, len(mined.commits), len(ripe), len(links), labels.variant, learner
@@ -91,7 +91,7 @@ def keep(mined: Mined, training: Training) -> None:
             os.replace(path, f"{path}.previous")
 
 
-def _range_scale(mined: Mined, model: Model) -> Scale:
+def range_scale(mined: Mined, model: Model) -> Scale:
     kind, ranges = past_ranges(mined)
     if kind == SQUASHED:
         return model.commit_scale._replace(kind=kind)
