@@ -7,10 +7,10 @@ from scipy.stats import chi2_contingency, spearmanr
 from scipy.stats.contingency import crosstab
 from sklearn.linear_model import LinearRegression
 
+from jitguard.evaluation.statistics import SIGNIFICANCE
 from jitguard.model.table import Floats
 
 MAX_CORRELATION = 0.8
-SIGNIFICANCE = 0.05
 MAX_EXPLAINED = 0.9
 
 

@@ -1,0 +1,127 @@
+"""Tables for `study szz`: Fan et al.'s, or what `jitguard dataset` wrote, as people save them."""
+
+import gzip
+import json
+import re
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from jitguard.errors import JitguardError
+from jitguard.features.kamei import METRICS
+from jitguard.model.table import Floats, Mask
+from jitguard.spreadsheet import Row, Sheet, column_name, read_sheet
+from jitguard.study.changes import VARIANTS, Changes
+
+_LABELS = tuple(f"buggy_{variant}" for variant in VARIANTS)
+_NEEDED = (*_LABELS, *METRICS)
+_OTHER_NAMES = {"buggy_b2": "buggy_b"}
+_ANSWERS = {
+    **dict.fromkeys(("buggy", "true", "yes", "y", "wahr", "vrai"), "1"),
+    **dict.fromkeys(("clean", "false", "no", "n", "falsch", "faux"), "0"),
+}
+_LARGEST = 1e15
+_EXPORT = "`jitguard dataset` writes a table with all that is needed."
+
+
+def read_tables(paths: Iterable[Path]) -> list[Changes]:
+    """Each table is named after its file, or its whole path where two files share a name."""
+    names = {path: Path(path.name.removesuffix(".gz")).stem for path in paths}
+    uses = Counter(names.values())
+    return [_changes(name if uses[name] == 1 else str(path), str(path), _sheet(path)) for path, name in names.items()]
+
+
+def from_records(name: str, records: Sequence[Mapping[str, Any]]) -> Changes:
+    """From rows as `dataset` makes them."""
+    return _changes(name, name, _records_sheet(records))
+
+
+def _sheet(path: Path) -> Sheet:
+    content = path.read_bytes()
+    try:
+        content = gzip.decompress(content) if content.startswith(b"\x1f\x8b") else content
+        text = content.decode(json.detect_encoding(content), "replace")
+        if text.lstrip().startswith("{"):
+            return _records_sheet(_json_records(text))
+    except (OSError, EOFError, zlib.error, ValueError, TypeError, AttributeError) as error:
+        raise JitguardError(f"{path} is damaged: {error}", "Fetch or export it again.") from None
+    sheet = read_sheet(text, str(path), lambda columns: len(set(columns) & set(_NEEDED)) > 3)
+    if sheet is None:
+        raise JitguardError(f"{path} is not a CSV table with the columns {', '.join(_NEEDED)}", _EXPORT)
+    return sheet
+
+
+def _json_records(text: str) -> Any:
+    if re.match(r'\s*\{\s*"rows"', text):
+        return json.loads(text)["rows"]
+    return [json.loads(line) for line in text.split("\n") if line.strip()]
+
+
+def _records_sheet(records: Sequence[Mapping[str, Any]]) -> Sheet:
+    keys = list(records[0]) if records else list(_NEEDED)
+    rows = (Row(number, [str(record.get(key, "")) for key in keys]) for number, record in enumerate(records, 1))
+    return Sheet(list(map(column_name, keys)), rows, ",")
+
+
+def _changes(name: str, source: str, sheet: Sheet) -> Changes:
+    columns = [_OTHER_NAMES.get(column, column) for column in sheet.columns]
+    if missing := [column for column in _NEEDED if column not in columns]:
+        raise JitguardError(f"{source} has no column {', '.join(missing)} in its header row", _EXPORT)
+    if repeated := [column for column in _NEEDED if columns.count(column) > 1]:
+        raise JitguardError(f"{source} has two columns named {repeated[0]}", "Remove or rename one.")
+    rows = list(sheet.rows)
+    if not rows:
+        raise JitguardError(f"{source} holds no changes", "A study needs some hundreds.")
+    for row in rows:
+        if any(row.cells[len(columns) :]):
+            raise JitguardError(f"{source}, row {row.line}: more cells than columns", "Quote cells with a separator.")
+    cells = {column: [row.cells[place] for row in rows] for place, column in enumerate(columns) if column in _NEEDED}
+    for column in (*_LABELS, "fix"):
+        cells[column] = [_ANSWERS.get(cell.casefold(), cell) for cell in cells[column]]
+    numbers = _numbers(source, set().union(*cells.values()), sheet.separator)
+
+    def values(column: str) -> Floats:
+        found = np.array([numbers.get(cell, np.nan) for cell in cells[column]])
+        if column in (*_LABELS, "fix"):
+            wanted, is_valid = "1 or 0 (buggy or clean, true or false)", (found == 0) | (found == 1)
+        elif column in ("la", "ld", "nf"):
+            wanted, is_valid = "a number of 0 or more", (found >= 0) & (found < _LARGEST)
+        else:
+            wanted, is_valid = "a number", np.abs(found) < _LARGEST
+        if not is_valid.all():
+            first = int(is_valid.argmin())
+            cause = f"{source}, row {rows[first].line}: {column} is {cells[column][first][:40]!r}, not {wanted}"
+            raise JitguardError(cause, "Correct the cell or remove the row.")
+        return found
+
+    def labels(column: str) -> Mask:
+        buggy: Mask = values(column) == 1
+        if buggy.all() or not buggy.any():
+            cause = f"{column} has one class: rows {rows[0].line} to {rows[-1].line} are all"
+            raise JitguardError(f"{source}: {cause} {'buggy' if buggy[0] else 'clean'}", "A model needs both kinds.")
+        return buggy
+
+    return Changes(name, {m: values(m) for m in METRICS}, dict(zip(VARIANTS, map(labels, _LABELS), strict=True)))
+
+
+def _numbers(source: str, cells: set[str], separator: str) -> dict[str, float]:
+    """The cells that are numbers, under the one decimal mark that suits the whole table."""
+    point, comma = _parse(cells, ".", ","), _parse(cells, ",", ".")
+    if len(point) == len(comma) and separator != ",":
+        for cell in sorted(point.keys() & comma.keys()):
+            if point[cell] != comma[cell]:
+                cause = f"{source}: {cell} could be {point[cell]:g} or {comma[cell]:g}"
+                raise JitguardError(cause, "Save the table with commas between cells and points before decimals.")
+    return max(point, comma, key=len)
+
+
+def _parse(cells: set[str], decimal: str, grouping: str) -> dict[str, float]:
+    marks = grouping + " '\u00a0\u202f\u2019"
+    whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:[{marks}]\d{{2,3}})*[{marks}]\d{{3}})"
+    number = re.compile(rf"[-+\u2212]?(?:{whole}(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][-+]?\d+)?")
+    plain = str.maketrans(decimal + "\u2212", ".-", marks)
+    return {cell: float(cell.translate(plain)) for cell in cells if number.fullmatch(cell)}

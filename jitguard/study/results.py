@@ -1,0 +1,21 @@
+"""A study's result is one JSON document, whose lists are tables."""
+
+from collections.abc import Iterable
+from typing import Any
+
+FORMAT_VERSION = 1
+
+Row = dict[str, Any]
+Result = dict[str, Any]
+
+
+def grouped(rows: Iterable[Row], *keys: str) -> dict[tuple[Any, ...], list[Row]]:
+    """The rows that agree on `keys`, in order of first appearance."""
+    groups: dict[tuple[Any, ...], list[Row]] = {}
+    for row in rows:
+        groups.setdefault(tuple(row[key] for key in keys), []).append(row)
+    return groups
+
+
+def column(rows: Iterable[Row], name: str) -> list[Any]:
+    return [row[name] for row in rows]
