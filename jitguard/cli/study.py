@@ -1,5 +1,135 @@
-"""`study`."""
+"""`study szz` and `study links`."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any
 
 import typer
 
+from jitguard.cli.common import ClusterOption, OutputOption, RevOption, progress_bars, warn, write
+from jitguard.cluster import on_cluster
+from jitguard.errors import JitguardError
+
 app = typer.Typer(no_args_is_help=True, help="Run the experiments of the two papers.")
+
+_MAX_ROUNDS = 10_000
+
+
+class StudyFormat(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+    CSV = "csv"
+    MARKDOWN = "markdown"
+    HTML = "html"
+
+
+_SUFFIXES = {".json": "json", ".csv": "csv", ".md": "markdown", ".html": "html", ".htm": "html"}
+
+FormatOption = Annotated[
+    StudyFormat | None, typer.Option("--format", case_sensitive=False, help="Default: by --output's suffix, or text.")
+]
+SeedOption = Annotated[int, typer.Option(min=0, max=2**32, help="The same seed gives the same result.")]
+StateOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--state-dir", file_okay=False, help="Where finished work is kept. Default: ~/.cache/jitguard/studies."
+    ),
+]
+
+
+@app.command()
+def szz(
+    tables: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            metavar="[TABLE]...", help="Fan et al.'s tables, or `dataset` exports. Default: this repository."
+        ),
+    ] = None,
+    bootstraps: Annotated[int, typer.Option(min=1, max=_MAX_ROUNDS, help="The paper used 1,000.")] = 100,
+    importance_bootstraps: Annotated[int, typer.Option(min=0, help="How many of them rank the metrics.")] = 25,
+    rev: RevOption = "HEAD",
+    seed: SeedOption = 0,
+    state: StateOption = None,
+    cluster: ClusterOption = None,
+    output: OutputOption = None,
+    output_format: FormatOption = None,
+) -> None:
+    """Measure what each SZZ variant's wrong labels cost a model (Fan et al. 2019)."""
+    from jitguard.study.reading import read_repository, read_tables
+    from jitguard.study.resume import default_folder
+    from jitguard.study.szz import study_szz
+
+    _check_output(output, tables or [])
+    with on_cluster(cluster), progress_bars() as progress:
+        result = study_szz(
+            read_tables(tables) if tables else [read_repository(rev, progress)],
+            bootstraps=bootstraps,
+            importance_bootstraps=importance_bootstraps,
+            seed=seed,
+            folder=state or default_folder(),
+            progress=progress,
+        )
+    _print(result, output, output_format)
+
+
+@app.command()
+def links(
+    issues: Annotated[list[Path], typer.Option("--issues")],
+    delete: Annotated[
+        list[int] | None,
+        typer.Option(min=1, max=99, metavar="PERCENT", help="Of the links; repeat it for several. Default: 10 to 50."),
+    ] = None,
+    linker: Annotated[
+        list[str] | None,
+        typer.Option(help="Study only this linker; repeat it for several. `all` predicts with every combination."),
+    ] = None,
+    repetitions: Annotated[int, typer.Option(min=1, max=_MAX_ROUNDS, help="The paper used 100.")] = 10,
+    prediction_repetitions: Annotated[
+        int, typer.Option(min=0, help="How many of them go on to prediction. The paper used 20.")
+    ] = 3,
+    rev: RevOption = "HEAD",
+    seed: SeedOption = 0,
+    state: StateOption = None,
+    cluster: ClusterOption = None,
+    output: OutputOption = None,
+    output_format: FormatOption = None,
+) -> None:
+    """Delete issue links, and measure how well each linker makes up for them (Kondo et al. 2022)."""
+    from jitguard.issues.exports import read_issues
+    from jitguard.study.links import Design, study_links
+    from jitguard.study.resume import default_folder
+    from jitguard.workflow.project import Project
+
+    _check_output(output, issues or [])
+    percents = sorted(set(delete or range(10, 51, 10)))
+    design = Design(percents, repetitions, prediction_repetitions, [name.lower() for name in linker or ()], seed)
+    with Project() as project, on_cluster(cluster), progress_bars() as progress:
+        known = read_issues(issues[0], project.settings.issues)
+        result = study_links(project, rev, known, design, state or default_folder(), progress)
+    for note in result["notes"]:
+        warn(note)
+    _print(result, output, output_format)
+
+
+def _check_output(output: Path | None, inputs: list[Path]) -> None:
+    """Before the work, which can take hours."""
+    if output and not output.parent.is_dir():
+        raise JitguardError(f"there is no folder {output.parent} to write to", "Create it, or correct --output.")
+    if output and output.resolve() in map(Path.resolve, inputs):
+        raise JitguardError(f"the result would replace the input {output}", "Give --output another name.")
+
+
+def _print(result: dict[str, Any], output: Path | None, chosen: StudyFormat | None) -> None:
+    from jitguard.output.documents import to_json
+    from jitguard.output.study import study_csv, study_markdown, study_text
+
+    name = chosen or _SUFFIXES.get(output.suffix.lower() if output else "", "text")
+    if name == StudyFormat.HTML:
+        from jitguard.output.study_page import study_page
+
+        text = study_page(result)
+    elif name == StudyFormat.JSON:
+        text = to_json(result) + "\n"
+    else:
+        text = {"text": study_text, "csv": study_csv, "markdown": study_markdown}[name](result)
+    write(text, output)

@@ -45,7 +45,9 @@ def results(jobs: Sequence[Job], folder: Path, *, stage: str, progress: Progress
     def report(stage: str, done: int, total: int) -> None:
         progress(stage, len(found) - total + done, len(found))
 
-    for job, result in zip(missing, map_batches(_run, missing, batch_size=1, stage=stage, progress=report), strict=True):
+    for job, result in zip(
+        missing, map_batches(_run, missing, batch_size=1, stage=stage, progress=report), strict=True
+    ):
         replace_file(_path(job, folder), json.dumps(result).encode())
         found[job.name] = result
     return [found[job.name] for job in jobs]

@@ -1,0 +1,118 @@
+"""Kondo et al.'s defect prediction, run once on the labels that one set of fixes gives (sections 5.4 to 5.8)."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from math import isnan
+
+import numpy as np
+from sklearn import config_context
+from sklearn.metrics import brier_score_loss
+from sklearn.preprocessing import StandardScaler
+
+from jitguard.evaluation.confusion import Confusion
+from jitguard.evaluation.effort import cost_effort, inspected_share, normalised_popt
+from jitguard.evaluation.measures import auc, false_alarms_before_first_hit
+from jitguard.evaluation.online import Schedule
+from jitguard.features.kamei import DAY, METRICS
+from jitguard.model.table import NEVER, Floats, Mask
+from jitguard.review.orders import cbs_plus
+from jitguard.study.smotuned import MIN_PER_CLASS, tuned_regression
+from jitguard.study.tokens import is_code, token_introducers
+from jitguard.workflow.dataset import commit_metrics
+from jitguard.workflow.examples import select_commits
+from jitguard.workflow.mined import Mined
+
+THRESHOLD = 0.5
+
+
+@dataclass(frozen=True)
+class Timeline:
+    """The commits that change code, with what each possible fix accuses."""
+
+    rows: Floats
+    churn: Floats
+    days: Floats
+    """Author dates, counted from the first."""
+    accusations: dict[str, tuple[float, list[int]]]
+    """For each fix, its day and the rows that it blames."""
+
+    def fixed(self, fixes: Iterable[str]) -> Floats:
+        """The day of the first of `fixes` to accuse each row, or `NEVER`."""
+        first = np.full(len(self.rows), NEVER)
+        for day, accused in map(self.accusations.__getitem__, fixes):
+            first[accused] = np.minimum(first[accused], day)
+        return first
+
+
+def timeline_of(mined: Mined, fixes: Iterable[str]) -> Timeline:
+    history, selection = mined.history, select_commits(mined)
+    code = [c for c in selection.commits if any(map(is_code, history.files(history.mined_number(c.oid))))]
+    metrics = commit_metrics(mined, [commit.oid for commit in code])
+    commits = [commit for commit in code if commit.oid in metrics]
+    # Commit Guru reads `fix` from the message, so it is the same whichever links are known.
+    says_fix = [mined.project.messages.evidence(commit.message) is not None for commit in commits]
+    raw = {name: np.array([metrics[commit.oid][name] for commit in commits], float) for name in METRICS}
+    start = min((commit.author.time for commit in commits), default=0)
+    days = {commit.oid: (commit.author.time - start) / DAY for commit in mined.commits}
+    places = {commit.oid: place for place, commit in enumerate(commits)}
+    places |= {copy: places[original] for copy, original in selection.originals.items() if original in places}
+    return Timeline(
+        normalised(raw | {"fix": np.array(says_fix, float)}),
+        raw["la"] + raw["ld"],
+        np.array([days[commit.oid] for commit in commits]),
+        {
+            fix: (days[fix], [places[oid] for oid in accused if oid in places])
+            for fix, accused in token_introducers(mined, fixes).items()
+        },
+    )
+
+
+def normalised(raw: Mapping[str, Floats]) -> Floats:
+    """Section 5.6: without nd and rexp, la and ld over lt, lt over nf (nuc already is), and fix last."""
+    ratios = {"la": "lt", "ld": "lt", "lt": "nf"}
+    columns = {**raw, **{name: raw[name] / np.where(raw[by] != 0, raw[by], 1) for name, by in ratios.items()}}
+    return np.column_stack([*(columns[name] for name in METRICS if name not in ("nd", "rexp", "fix")), raw["fix"]])
+
+
+def run_prediction(
+    rows: Floats, churn: Floats, days: Floats, fixed: Floats, schedule: Schedule, seed: int
+) -> dict[str, float | None]:
+    """The measures over all test intervals together. What cannot be measured is None."""
+    risks = np.full(len(rows), np.nan)
+    with config_context(assume_finite=True, skip_parameter_validation=True):
+        for number, (train, known_buggy, test) in enumerate(schedule.walk(days, fixed)):
+            if test.any():
+                # Every labelling draws the same numbers, so that only its labels set it apart.
+                risks[test] = _risks(rows, train, known_buggy[train], test, np.random.default_rng([seed, number]))
+    tested = ~np.isnan(risks)
+    measures = prediction_measures(np.isfinite(fixed[tested]), risks[tested], churn[tested])
+    return {name: None if isnan(value) else value for name, value in measures.items()}
+
+
+def prediction_measures(buggy: Mask, risks: Floats, churn: Floats) -> dict[str, float]:
+    """The effort-aware measures read the changes in CBS+ order."""
+    counts = Confusion.of(buggy, risks >= THRESHOLD)
+    order = cbs_plus(risks.tolist(), churn.tolist(), THRESHOLD)
+    found, lines = buggy[order], churn[order]
+    budgets = {"20": 0.2 * churn.sum(), "1000": 1000, "2000": 2000}
+    return {
+        "auc": auc(buggy, risks),
+        "precision": counts.precision,
+        "recall": counts.recall,
+        "f1": counts.f1,
+        "mcc": counts.mcc,
+        "brier": float(brier_score_loss(buggy, risks, pos_label=True)),
+        "ifa": false_alarms_before_first_hit(found),
+        **{f"pii_at_{name}": inspected_share(lines, budget) for name, budget in budgets.items()},
+        **{f"cost_effort_at_{name}": cost_effort(found, lines, budget) for name, budget in budgets.items()},
+        "popt": normalised_popt(found, lines),
+    }
+
+
+def _risks(rows: Floats, train: Mask, buggy: Mask, test: Mask, random: np.random.Generator) -> Floats:
+    if min(buggy.sum(), (~buggy).sum()) < MIN_PER_CLASS:
+        return np.full(test.sum(), buggy.sum() / max(1, len(buggy)))
+    scaled = rows.copy()
+    scaled[:, :-1] = StandardScaler().fit(rows[train, :-1]).transform(rows[:, :-1])
+    risks: Floats = tuned_regression(scaled[train], buggy, random).predict_proba(scaled[test])[:, 1]
+    return risks
