@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from jitguard.cli.common import ClusterOption, OutputOption, RevOption, progress_bars, warn, write
+from jitguard.cli.common import ClusterOption, OutputOption, RevOption, SzzOption, progress_bars, warn, write
 from jitguard.cluster import on_cluster
 from jitguard.errors import JitguardError
 
@@ -109,6 +109,23 @@ def links(
     for note in result["notes"]:
         warn(note)
     _print(result, output, output_format)
+
+
+@app.command()
+def estimator(
+    file: Annotated[Path, typer.Argument(dir_okay=False, help="Where to write it, such as forest.joblib.")],
+    rev: RevOption = "HEAD",
+    szz: SzzOption = None,
+    cluster: ClusterOption = None,
+) -> None:
+    """Write the scikit-learn forest that this history gives, for `joblib.load` in a notebook."""
+    from jitguard import api
+
+    _check_output(file, [])
+    with on_cluster(cluster), progress_bars() as progress:
+        forest = api.estimator(rev=rev, szz=szz.value if szz else None, progress=progress)
+    api.export_estimator(forest, file)
+    print(f"Wrote {file}. Load it with joblib.load; feature_names_in_ lists its inputs.")
 
 
 def _check_output(output: Path | None, inputs: list[Path]) -> None:

@@ -6,7 +6,10 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from statistics import median
-from typing import Any, NamedTuple
+from typing import NamedTuple
+from itertools import chain, islice
+import numpy as np
+from jitguard.model.table import NEVER, Floats
 
 from jitguard import __version__
 from jitguard.errors import JitguardError
@@ -17,7 +20,7 @@ from jitguard.linking.corpus import Corpus
 from jitguard.linking.linkers import PAPER_LINKERS
 from jitguard.linking.references import without_cited_commits
 from jitguard.parallel import Progress, no_progress
-from jitguard.study.prediction import Timeline, run_prediction, timeline_of
+from jitguard.study.prediction import Timeline, predict_steps, prediction_measures, timeline_of
 from jitguard.study.recovery import (
     COMBINATIONS,
     KEYLESS,
@@ -34,6 +37,8 @@ from jitguard.workflow.mined import mined_history
 from jitguard.workflow.project import Project
 
 _MIN_FIXES = 10
+_PARTS = 4
+"""Each prediction is split into this many jobs, so that even one keeps several cores busy."""
 _USUALLY_PREDICTED = ("ke", "ke+tf", "ke+ts+ph+rf+svm", "default")
 
 
@@ -118,7 +123,8 @@ def study_links(
     if not labellings:
         return result
     with mined_history(project, tip, progress) as mined:
-        timeline = timeline_of(mined, fixes.union(*(found for _, _, found in labellings)))
+        period = int(corpus.created[corpus.fixed_bugs].min()), int(corpus.resolved[corpus.fixed_bugs].max())
+        timeline = timeline_of(mined, fixes.union(*(found for _, _, found in labellings)), *period)
     return result | _prediction(timeline, fixes, labellings, design.seed, folder, progress)
 
 
@@ -167,16 +173,26 @@ def _prediction(
     """How far each labelling moves each measure from its value with all links."""
     days, fixed = timeline.days, timeline.fixed(fixes)
     schedule = Schedule.of(days, fixed)
-    if not any((fixed[step.test] < float("inf")).any() for step in schedule.walk(days, fixed)):
+    if not any((fixed[step.test] < NEVER).any() for step in schedule.walk(days, fixed)):
         note = "no prediction: online change classification needs two years or more, with bugs in the later half"
         return {"notes": [note]}
 
-    def job(found: set[str]) -> Job:
-        inputs: tuple[Any, ...] = (timeline.rows, timeline.churn, days, timeline.fixed(found), schedule)
-        return Job(f"prediction-{fingerprint(inputs)}-{seed}", partial(run_prediction, *inputs, seed))
+    labels = [fixed, *(timeline.fixed(found) for _, _, found in labellings)]
+    jobs = [
+        Job(
+            f"prediction-{fingerprint((timeline.rows, days, own, schedule))}-{seed}-{part}",
+            partial(predict_steps, timeline.rows, days, own, schedule, seed, range(part, schedule.steps, _PARTS)),
+        )
+        for own in labels
+        for part in range(_PARTS)
+    ]
+    parts = iter(results(jobs, folder, stage="Predicting", progress=progress))
 
-    jobs = [job(fixes), *(job(found) for _, _, found in labellings)]
-    truth, *others = results(jobs, folder, stage="Predicting", progress=progress)
+    def measure(own: Floats) -> Row:
+        tested, risks = map(np.array, zip(*sorted(chain(*islice(parts, _PARTS))), strict=True))
+        return prediction_measures(own[tested] < NEVER, risks, timeline.churn[tested])
+
+    truth, *others = map(measure, labels)
     rows = [
         {"deleted": percent, "linker": linker, "measure": name, "value": value}
         for (percent, linker, _), measures in zip(labellings, others, strict=True)

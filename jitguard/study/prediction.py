@@ -44,9 +44,11 @@ class Timeline:
         return first
 
 
-def timeline_of(mined: Mined, fixes: Iterable[str]) -> Timeline:
+def timeline_of(mined: Mined, fixes: Iterable[str], since: int, until: int) -> Timeline:
+    """Only the commits between two times, outside which the issues say nothing."""
     history, selection = mined.history, select_commits(mined)
-    code = [c for c in selection.commits if any(map(is_code, history.files(history.mined_number(c.oid))))]
+    covered = [commit for commit in selection.commits if since <= commit.author.time <= until]
+    code = [c for c in covered if any(map(is_code, history.files(history.mined_number(c.oid))))]
     metrics = commit_metrics(mined, [commit.oid for commit in code])
     commits = [commit for commit in code if commit.oid in metrics]
     # Commit Guru reads `fix` from the message, so it is the same whichever links are known.
@@ -74,28 +76,27 @@ def normalised(raw: Mapping[str, Floats]) -> Floats:
     return np.column_stack([*(columns[name] for name in METRICS if name not in ("nd", "rexp", "fix")), raw["fix"]])
 
 
-def run_prediction(
-    rows: Floats, churn: Floats, days: Floats, fixed: Floats, schedule: Schedule, seed: int
-) -> dict[str, float | None]:
-    """The measures over all test intervals together. What cannot be measured is None."""
-    risks = np.full(len(rows), np.nan)
+def predict_steps(
+    rows: Floats, days: Floats, fixed: Floats, schedule: Schedule, seed: int, numbers: range
+) -> list[tuple[int, float]]:
+    """Each row that these steps of the schedule test, with its risk."""
+    found: list[tuple[int, float]] = []
     with config_context(assume_finite=True, skip_parameter_validation=True):
         for number, (train, known_buggy, test) in enumerate(schedule.walk(days, fixed)):
-            if test.any():
+            if number in numbers and test.any():
                 # Every labelling draws the same numbers, so that only its labels set it apart.
-                risks[test] = _risks(rows, train, known_buggy[train], test, np.random.default_rng([seed, number]))
-    tested = ~np.isnan(risks)
-    measures = prediction_measures(np.isfinite(fixed[tested]), risks[tested], churn[tested])
-    return {name: None if isnan(value) else value for name, value in measures.items()}
+                risks = _risks(rows, train, known_buggy[train], test, np.random.default_rng([seed, number]))
+                found += zip(np.flatnonzero(test).tolist(), risks.tolist(), strict=True)
+    return found
 
 
-def prediction_measures(buggy: Mask, risks: Floats, churn: Floats) -> dict[str, float]:
-    """The effort-aware measures read the changes in CBS+ order."""
+def prediction_measures(buggy: Mask, risks: Floats, churn: Floats) -> dict[str, float | None]:
+    """The effort-aware measures read the changes in CBS+ order. What cannot be measured is None."""
     counts = Confusion.of(buggy, risks >= THRESHOLD)
     order = cbs_plus(risks.tolist(), churn.tolist(), THRESHOLD)
     found, lines = buggy[order], churn[order]
     budgets = {"20": 0.2 * churn.sum(), "1000": 1000, "2000": 2000}
-    return {
+    measures = {
         "auc": auc(buggy, risks),
         "precision": counts.precision,
         "recall": counts.recall,
@@ -107,6 +108,7 @@ def prediction_measures(buggy: Mask, risks: Floats, churn: Floats) -> dict[str, 
         **{f"cost_effort_at_{name}": cost_effort(found, lines, budget) for name, budget in budgets.items()},
         "popt": normalised_popt(found, lines),
     }
+    return {name: None if isnan(value) else value for name, value in measures.items()}
 
 
 def _risks(rows: Floats, train: Mask, buggy: Mask, test: Mask, random: np.random.Generator) -> Floats:
