@@ -1,5 +1,6 @@
 """Fan et al.'s three classifiers, set as their R packages set them. Each gives a function from rows to risks."""
 
+import warnings
 from collections.abc import Callable
 
 import numpy as np
@@ -44,7 +45,9 @@ def random_forest(rows: Floats, buggy: Mask, random: np.random.Generator) -> Pre
 
 def logistic_regression(rows: Floats, buggy: Mask, random: np.random.Generator) -> Predictor:
     """As R's glm. The penalty is too slight to show, and only keeps separable data solvable."""
-    model = LogisticRegression(C=1e6, solver="newton-cholesky").fit(rows, buggy)
+    # On separable rows the solver warns, and finishes by another method.
+    with warnings.catch_warnings(action="ignore"):
+        model = LogisticRegression(C=1e6, solver="newton-cholesky").fit(rows, buggy)
     return lambda unseen: model.predict_proba(unseen)[:, 1]
 
 

@@ -4,12 +4,12 @@ import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
-from itertools import chain, islice
+
 import numpy as np
-from jitguard.model.table import NEVER, Floats
 
 from jitguard import __version__
 from jitguard.errors import JitguardError
@@ -19,6 +19,7 @@ from jitguard.issues.issue import Issue
 from jitguard.linking.corpus import Corpus
 from jitguard.linking.linkers import PAPER_LINKERS
 from jitguard.linking.references import without_cited_commits
+from jitguard.model.table import NEVER, Floats
 from jitguard.parallel import Progress, no_progress
 from jitguard.study.prediction import Timeline, predict_steps, prediction_measures, timeline_of
 from jitguard.study.recovery import (

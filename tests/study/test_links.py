@@ -27,7 +27,8 @@ def build_tracked_history(repo, commits):
             message = f"Add {name}"
             broken += [(module, name)] * (branches == 9)
         stream += (
-            f"commit refs/heads/main\ncommitter dev <dev@example.com> {repo.now} +0000\ndata {len(message)}\n{message}\n"
+            f"commit refs/heads/main\ncommitter dev <dev@example.com> {repo.now} +0000\n"
+            f"data {len(message)}\n{message}\n"
             f"M 644 inline {module}.py\ndata {len(modules[module])}\n{modules[module]}\n"
         )
         repo.now += 2 * DAY

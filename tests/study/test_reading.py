@@ -79,7 +79,9 @@ def test_an_ambiguous_number_is_not_guessed(tmp_path, table):
         read(tmp_path, csv(table, ";"))
 
 
-@pytest.mark.parametrize("content", [b"", b"\x1f\x8b\x08 cut", b"PK\x03\x04\0\0", b'{"rows": 3}', b"{]", b'{"rows": [1]}'])
+@pytest.mark.parametrize(
+    "content", [b"", b"\x1f\x8b\x08 cut", b"PK\x03\x04\0\0", b'{"rows": 3}', b"{]", b'{"rows": [1]}']
+)
 def test_what_is_no_table_is_refused(tmp_path, content):
     with pytest.raises(JitguardError, match=r"t\.csv is"):
         read(tmp_path, content)

@@ -24,7 +24,9 @@ def test_the_token_is_blamed_and_not_its_line(repo):
 
 def test_comments_layout_and_added_tokens_accuse_nobody(repo):
     repo.commit("Add", java("    /* old", "       words */", "    if (a) go();") | {"notes.txt": "one\n"})
-    fix = repo.commit("Fix", java("    /* new", "       text */", "    if (a && b)", "      go();") | {"notes.txt": "two\n"})
+    fix = repo.commit(
+        "Fix", java("    /* new", "       text */", "    if (a && b)", "      go();") | {"notes.txt": "two\n"}
+    )
     assert accused(repo, fix) == set()
 
 
