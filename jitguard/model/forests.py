@@ -68,7 +68,7 @@ def as_forest(
         array("h", columns.tolist()),
         array("f", np.concatenate([tree.threshold for tree in trees]).tolist()),
         array("i", rights.tolist()),
-        array("f", np.concatenate([tree.value[:, 0, 1] for tree in trees]).clip(0, 1).tolist()),
+        array("f", np.concatenate([tree.value[:, 0, -1] for tree in trees]).clip(0, 1).tolist()),
     )
 
 
