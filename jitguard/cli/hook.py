@@ -9,7 +9,7 @@ from contextlib import contextmanager, nullcontext, suppress
 
 _SECONDS = 0.55
 """What the hook may take beyond `hook.catch_up_seconds`. With that and Python's start, it stays under a second."""
-_TOO_SLOW = "the change is too large to read in time. Run `jitguard check` to assess it."
+_TOO_SLOW = "out of time, on a huge change or a busy machine. `jitguard check` has no time limit."
 
 
 def run_hook(*, owns_process: bool = False) -> int:

@@ -14,6 +14,8 @@ from jitguard.syntax.traits import file_traits
 MAX_ANALYSED_LINES = 50_000
 """Changed source lines per change whose text is analysed; further files are only counted."""
 _MINIFIED_LINE_BYTES = 500
+_BANNER_LINES = 30
+"""The licence text that a minifier may leave."""
 
 
 class Span(NamedTuple):
@@ -89,9 +91,9 @@ def read_edits(diffs: Sequence[FileDiff], rules: PathRules) -> dict[int, FileEdi
     edits = {}
     allowance = MAX_ANALYSED_LINES
     for position, diff in enumerate(diffs):
-        if diff.content == Content.TEXT and rules.kind(diff.path) is Kind.SOURCE and not _looks_generated(diff):
+        if diff.content == Content.TEXT and rules.kind(diff.path) is Kind.SOURCE:
             lines = sum(hunk.old_count + hunk.new_count for hunk in diff.hunks)
-            if lines <= allowance:
+            if lines <= allowance and (not _looks_generated(diff) or rules.is_named_source(diff.path)):
                 allowance -= lines
                 edits[position] = FileEdits(position, diff.hunks, language_of(diff.path) or PLAIN)
     match_edits(list(edits.values()))
@@ -118,13 +120,21 @@ def summarise(diffs: Sequence[FileDiff], edits: dict[int, FileEdits]) -> list[Mi
 
 
 def _looks_generated(diff: FileDiff) -> bool:
-    if not diff.hunks:
+    """Later versions inherit this verdict, so a long line of data in a written file must not earn it."""
+    if not diff.hunks or (first := diff.hunks[0]).new_start >= 5:
         return False
-    first = diff.hunks[0]
-    if first.new_start < 5 and says_generated(first.added):
+    if says_generated(first.added):
         return True
-    size = len(first.added) + len(first.removed)
-    return size > 10 * _MINIFIED_LINE_BYTES and size > _MINIFIED_LINE_BYTES * (first.new_count + first.old_count)
+    return _is_minified(first.added, first.new_count) and (
+        not diff.old_blob or _is_minified(first.removed, first.old_count)
+    )
+
+
+def _is_minified(text: bytes, lines: int) -> bool:
+    if len(text) <= _MINIFIED_LINE_BYTES * max(10, lines):
+        return False
+    ordinary = sum(len(line) <= _MINIFIED_LINE_BYTES for line in text.split(b"\n"))
+    return ordinary < max(_BANNER_LINES, lines / 2)
 
 
 def _pack_sources(sources: dict[int, Source]) -> bytes:

@@ -106,10 +106,11 @@ class PathRules:
     """File kinds under the user's settings and one revision's `linguist-*` attributes."""
 
     def __init__(self, settings: PathSettings, read: Callable[[str], bytes | None] = lambda _: None) -> None:
+        self.is_named_source = path_matcher(settings.source)
         self._overrides = [
             (path_matcher(settings.exclude), Kind.GENERATED),
             (path_matcher(settings.tests), Kind.TEST),
-            (path_matcher(settings.source), Kind.SOURCE),
+            (self.is_named_source, Kind.SOURCE),
         ]
         self._read = read
         self._kinds: dict[str, Kind] = {}
