@@ -7,13 +7,12 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
 
 from jitguard.git.commits import Commit
 from jitguard.issues.issue import Issue
 from jitguard.linking.links import merge_description
 from jitguard.linking.references import References
-from jitguard.linking.words import Indices, Matrix, Values, Vocabulary
+from jitguard.linking.words import Indices, Matrix, Values, Vocabulary, incidence
 
 GRACE = 60
 """Seconds by which a commit may miss an issue's lifetime, since exports give whole minutes."""
@@ -70,11 +69,7 @@ class Texts:
     @cached_property
     def paths(self) -> Matrix:
         """A column for each path, and 1 where the commit changed it."""
-        columns: dict[str, int] = {}
-        indices = [columns.setdefault(path, len(columns)) for work in self._works for path in work.files]
-        ends = np.cumsum([0, *(len(work.files) for work in self._works)])
-        shape = (len(self._works), len(columns) + 1)
-        return sparse.csr_matrix((np.ones(len(indices), np.float32), indices, ends), shape).sorted_indices()
+        return incidence(work.files for work in self._works)[0]
 
     @cached_property
     def summaries(self) -> Matrix:

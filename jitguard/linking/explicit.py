@@ -1,10 +1,9 @@
-"""Links that somebody wrote down: in a message, in the tracker, or in an issue's comments."""
+"""Links that somebody wrote down: in a message or in the tracker."""
 
 from collections import defaultdict
 
 from jitguard.issues.dates import DAY
 from jitguard.linking.corpus import Corpus, Match
-from jitguard.linking.references import cited_commits, commit_names
 
 _EARLY = DAY
 _LATE = 7 * DAY
@@ -19,20 +18,13 @@ def explicit_links(corpus: Corpus) -> list[Match]:
         for issue in corpus.named(commit)
         if corpus.issues[issue].is_fixed and _is_near(corpus, commit, issue)
     }
-    by_name = defaultdict(list)
-    for position, work in enumerate(corpus.works):
-        for part in (work.commit, *work.merges):
-            for name in (part.oid, *commit_names(part.oid, part.message)):
-                by_name[name].append(position)
+    closed = defaultdict(list)
     for issue, record in enumerate(corpus.issues):
-        if not record.is_fixed:
-            continue
-        for commit in (commit for oid in record.commits for commit in by_name.get(oid, ())):
+        for oid in record.commits if record.is_fixed else ():
+            closed[oid].append(issue)
+    for commit, work in enumerate(corpus.works):
+        for issue in (issue for part in (work.commit, *work.merges) for issue in closed.get(part.oid, ())):
             matches.setdefault((commit, issue), "closed by it, says the tracker")
-        for commit in (commit for name in sorted(cited_commits(record)) for commit in by_name.get(name, ())):
-            # Comments also cite the commit that caused a bug, and work on other issues.
-            if not corpus.named(commit) and corpus.allows(commit, issue):
-                matches.setdefault((commit, issue), "cited in its comments")
     return [Match(*pair, evidence) for pair, evidence in matches.items()]
 
 

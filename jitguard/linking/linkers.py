@@ -8,6 +8,7 @@ from jitguard.linking import classifiers, heuristics, similarity
 from jitguard.linking.corpus import Corpus, Match
 from jitguard.linking.explicit import explicit_links
 from jitguard.linking.links import Link
+from jitguard.linking.ranker import ranked_links
 
 PAPER_LINKERS: dict[str, Callable[[Corpus], list[Match]]] = {
     "ke": heuristics.keyword_extraction,
@@ -22,10 +23,10 @@ PAPER_LINKERS: dict[str, Callable[[Corpus], list[Match]]] = {
     "rf": classifiers.random_forest,
     "svm": classifiers.support_vector_machine,
 }
-LINKERS = {"explicit": explicit_links, **PAPER_LINKERS}
+LINKERS = {"explicit": explicit_links, "ke": heuristics.keyword_extraction, "ranker": ranked_links, **PAPER_LINKERS}
 MESSAGES = "messages"
 """The rules that need no issues. The workflow applies them, since they look at what a commit changed."""
-PRESETS = {"default": ("explicit", MESSAGES), "paper": ("ke", "ts", "ph", "rf", "svm")}
+PRESETS = {"default": ("explicit", "ranker", MESSAGES), "paper": ("ke", "ts", "ph", "rf", "svm")}
 
 
 def parse_linker(text: str) -> list[str]:

@@ -13,6 +13,7 @@ _NUMBERED = (
 _BUGZILLA = r"(?:\b(?:bug|bz|rhbz|bugzilla)s?:? *#?|show_bug\.cgi\?id=|://bug[\w.-]+/)(?P<bug>\d+)\b"
 _COMMIT_ID = re.compile(r"\b(?=\d*[a-f])(?=[a-f]*\d)[0-9a-f]{7,64}\b")
 _REVISION = re.compile(r"(?i)\b(?:r|rev(?:ision)?s?[.:=]? *#?)(\d{3,8})\b")
+_LONG_COMMENT = 600
 _SVN_ID = re.compile(r"git-svn-id: \S+@(\d+)")
 
 
@@ -30,7 +31,9 @@ class References:
         if projects:
             # "Groovy 2" and "groovy-2.4" are versions.
             names = "|".join(map(re.escape, projects))
-            patterns.append(rf"(?<![a-z\d])(?P<project>{names})(?:-|[ _:-]{{0,3}}(?=\d{{3}}))(?P<id>\d++)(?!\.\d)")
+            patterns.append(
+                rf"(?:https?://\S*?/browse/)?(?<![a-z\d])(?P<project>{names})(?:-|[ _:-]{{0,3}}(?=\d{{3}}))(?P<id>\d++)(?!\.\d)"
+            )
         if any(issue.key.startswith("Bug ") for issue in issues):
             patterns.append(_BUGZILLA)
         if any(issue.key.startswith("#") for issue in issues):
@@ -63,7 +66,8 @@ def commit_names(oid: str, message: str) -> list[str]:
 
 def cited_commits(issue: Issue) -> set[str]:
     """The first seven digits of commit ids, and Subversion revisions as `r123`."""
-    text = "\n".join(issue.comments)
+    # Long comments are logs and build reports, which cite whatever was tested.
+    text = "\n".join(comment for comment in issue.comments if len(comment) < _LONG_COMMENT)
     return {oid[:7] for oid in _COMMIT_ID.findall(text)} | {f"r{revision}" for revision in _REVISION.findall(text)}
 
 

@@ -86,6 +86,19 @@ class Vocabulary(dict[bytes, tuple[int, ...]]):
         return sparse.vstack(blocks, "csr")
 
 
+def incidence(*tables: Iterable[Iterable[str]]) -> Sequence[Matrix]:
+    """For each table, a row per entry with 1 for each of its names. The tables share their columns."""
+    columns: dict[str, int] = {}
+    parts = []
+    for table in tables:
+        indices, ends = array("i"), [0]
+        for names in table:
+            indices.extend(sorted({columns.setdefault(name, len(columns)) for name in names}))
+            ends.append(len(indices))
+        parts.append((np.ones(len(indices), np.float32), np.array(indices), ends))
+    return [sparse.csr_matrix(part, (len(part[2]) - 1, len(columns) + 1)) for part in parts]
+
+
 def tf_idf(*counts: Matrix) -> Sequence[Matrix]:
     """Rows of length 1, so that their product is a cosine. Rarity is judged over all the matrices."""
     used = 1 + max(matrix.indices.max(initial=0) for matrix in counts)
