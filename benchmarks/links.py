@@ -1,26 +1,54 @@
-"""The link test: hide the issue keys of half the commits, and see which linker finds the fixes among them."""
+"""The link test: hide the issue keys of half the commits, and see which linker finds the fixes among them.
 
+    python -m benchmarks.links CLONES DATA [--linker L]...
+
+It mines the three clones, so give it copies that jitguard may write its store into.
+"""
+
+import argparse
 import random
+import time
+from collections.abc import Collection, Iterator
+from pathlib import Path
+from statistics import mean
 from typing import NamedTuple
 
+from jitguard.issues.exports import read_issues
 from jitguard.linking.corpus import Corpus
+from jitguard.linking.linkers import PAPER_LINKERS, run_linker
+from jitguard.linking.references import without_cited_commits
+from jitguard.workflow.linking import corpus_of
+from jitguard.workflow.mined import mined_history
+from jitguard.workflow.project import Project
+
+PROJECTS = ("zookeeper", "activemq", "groovy")
+_NO_LINKS = "default, no links"
+"""The default linker when no commit at all names an issue."""
 
 
 class Question(NamedTuple):
-    """`truth` gives each scored commit's bugs, which are none if it is no fix."""
-
     hidden: set[str]
     truth: dict[str, set[str]]
+    """Each scored commit's bugs, which are none if it is no fix."""
+
+
+class Score(NamedTuple):
+    precision: float
+    recall: float
+    f1: float
+    right_issue: float
+    """Of the true fixes that were found, the share linked to an issue that they had named."""
+    cpu_seconds: float
 
 
 def pose(corpus: Corpus, seed: int) -> Question:
-    first, last = corpus.created.min(), corpus.created.max()
-    naming = [n for n, keys in enumerate(corpus.keys) if keys and first <= corpus.times[n] <= last]
+    naming = [commit for commit in _within_dates(corpus) if corpus.keys[commit]]
     hidden = random.Random(seed).sample(naming, len(naming) // 2)
-    return Question({corpus.works[n].commit.oid for n in hidden}, answers(corpus, hidden))
+    return Question({corpus.works[commit].commit.oid for commit in hidden}, answers(corpus, hidden))
 
 
-def answers(corpus: Corpus, commits: list[int]) -> dict[str, set[str]]:
+def answers(corpus: Corpus, commits: Collection[int]) -> dict[str, set[str]]:
+    """A commit that names a known issue without being its fix is left out."""
     truth = {}
     for commit in commits:
         named = corpus.named(commit)
@@ -28,3 +56,58 @@ def answers(corpus: Corpus, commits: list[int]) -> dict[str, set[str]]:
         if bugs or not named:
             truth[corpus.works[commit].commit.oid] = bugs
     return truth
+
+
+def score(corpus: Corpus, question: Question, linker: str) -> Score:
+    hidden = {work.commit.oid for work in corpus.works} if linker == _NO_LINKS else question.hidden
+    start = time.process_time()
+    links = run_linker(corpus.without_keys(hidden), linker.partition(",")[0])
+    found = {link.commit: link.issue for link in links if link.commit in question.truth}
+    fixes = {oid for oid, bugs in question.truth.items() if bugs}
+    hits = fixes & found.keys()
+    return Score(
+        len(hits) / max(1, len(found)),
+        len(hits) / len(fixes),
+        2 * len(hits) / (len(found) + len(fixes)),
+        sum(found[oid] in question.truth[oid] for oid in hits) / max(1, len(hits)),
+        time.process_time() - start,
+    )
+
+
+def _within_dates(corpus: Corpus) -> Iterator[int]:
+    first, last = corpus.created.min(), corpus.created.max()
+    return (commit for commit, moment in enumerate(corpus.times) if first <= moment <= last)
+
+
+def _row(title: str, linker: str, result: Score) -> str:
+    return f"{title:<10} {linker:<18} " + " ".join(f"{value:9.3f}" for value in result)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("clones", type=Path)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--linker", action="append")
+    parser.add_argument("--seed", type=int, default=0)
+    options = parser.parse_args()
+    linkers = options.linker or ["default", _NO_LINKS, "paper", *PAPER_LINKERS]
+    scores: dict[str, list[Score]] = {linker: [] for linker in linkers}
+    print(f"{'':<29}", *(f"{title:>9}" for title in ("precision", "recall", "F1", "right", "CPU s")))
+    for name in PROJECTS:
+        issues = list(map(without_cited_commits, read_issues(options.data / "issues" / f"{name}.jsonl.gz")))
+        with Project(options.clones / f"apache+{name}") as project, mined_history(project) as mined:
+            corpus = corpus_of(mined, issues)
+            question = pose(corpus, options.seed)
+            for linker in linkers:
+                scores[linker].append(score(corpus, question, linker))
+                print(_row(name, linker, scores[linker][-1]), flush=True)
+        silent = {corpus.works[commit].commit.oid for commit in _within_dates(corpus) if not corpus.keys[commit]}
+        for title, history in (("in the test", corpus.without_keys(question.hidden)), ("as it is", corpus)):
+            linked = silent & {link.commit for link in run_linker(history, "default")}
+            print(f"{name}: {title}, default links {len(linked)} of {len(silent)} commits that never named an issue")
+    for linker, results in scores.items():
+        print(_row("mean", linker, Score(*map(mean, zip(*results, strict=True)))))
+
+
+if __name__ == "__main__":
+    main()

@@ -12,7 +12,6 @@ FORMAT_VERSION = 1
 Variant = Literal["b", "ag", "ma", "ra", "ranked"]
 Order = Literal["cbs", "cbs+", "oneway"]
 Learner = Literal["jitguard", "paper"]
-TrackerKind = Literal["jira", "github", "gitlab", "bugzilla"]
 DateOrder = Literal["dmy", "mdy", "ymd"]
 Percentile = Annotated[float, (0, 100)]
 Pattern = Annotated[str, re.compile]
@@ -46,7 +45,6 @@ class IssueSettings(NamedTuple):
 
     files: tuple[str, ...] = ()
     tracker: str | None = None
-    tracker_kind: TrackerKind | None = None
     bug_types: tuple[str, ...] | None = None
     bug_labels: tuple[str, ...] | None = None
     feature_labels: tuple[str, ...] | None = None

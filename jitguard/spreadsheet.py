@@ -1,7 +1,6 @@
 """CSV as spreadsheets save it: any usual separator, title rows, empty rows, and any spelling of the header."""
 
 import csv
-import io
 import re
 from collections.abc import Callable, Iterator
 from itertools import islice
@@ -58,7 +57,8 @@ def _below(header: Row, rows: Iterator[Row]) -> Iterator[Row]:
 
 
 def _rows(text: str, name: str, separator: str) -> Iterator[Row]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    lines = (match[0] for match in re.finditer(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text))
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     line = 1
     try:
         for raw in reader:

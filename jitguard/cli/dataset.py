@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from jitguard.cli.common import OutputOption, RevOption, Szz, progress_bars, write
+from jitguard.cli.common import ClusterOption, OutputOption, RevOption, Szz, write
+from jitguard.cli.links import IssuesOption, LinkerOption, TrackerOption, linked_history
 
 
 class TableFormat(StrEnum):
@@ -20,6 +21,10 @@ def dataset(
         list[Szz] | None,
         typer.Option(case_sensitive=False, help="The labels to give; repeat it for several. Default: ra, ma, ag, b."),
     ] = None,
+    issues: IssuesOption = None,
+    tracker: TrackerOption = None,
+    linker: LinkerOption = None,
+    cluster: ClusterOption = None,
     output: OutputOption = None,
     table_format: Annotated[TableFormat, typer.Option("--format", case_sensitive=False)] = TableFormat.CSV,
 ) -> None:
@@ -28,13 +33,11 @@ def dataset(
     from jitguard.output.tables import csv_text, json_lines
     from jitguard.workflow.dataset import dataset_columns, dataset_rows
     from jitguard.workflow.labelling import label
-    from jitguard.workflow.linking import find_links
-    from jitguard.workflow.mined import mined_history
-    from jitguard.workflow.project import Project
 
-    with Project() as project, progress_bars() as progress, mined_history(project, rev, progress) as mined:
-        variants = [variant.value for variant in szz] if szz else [project.settings.train.szz, "ra", "ma", "ag", "b"]
-        links = find_links(mined)
+    with linked_history(rev, issues, tracker, linker, cluster) as (mined, links):
+        variants = (
+            [variant.value for variant in szz] if szz else [mined.project.settings.train.szz, "ra", "ma", "ag", "b"]
+        )
         labels = [label(mined, links, variant) for variant in dict.fromkeys(variants)]
         rows = dataset_rows(mined, labels)
     if table_format is TableFormat.CSV:

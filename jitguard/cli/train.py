@@ -5,21 +5,31 @@ from typing import Annotated
 
 import typer
 
-from jitguard.cli.common import Format, FormatOption, RevOption, SzzOption, progress_bars
+from jitguard.cli.common import ClusterOption, Format, FormatOption, RevOption, SzzOption
+from jitguard.cli.links import IssuesOption, LinkerOption, TrackerOption, linked_history
 from jitguard.errors import JitguardError
 
 
-def train(rev: RevOption = "HEAD", szz: SzzOption = None, output_format: FormatOption = Format.TEXT) -> None:
+def train(
+    rev: RevOption = "HEAD",
+    szz: SzzOption = None,
+    issues: IssuesOption = None,
+    tracker: TrackerOption = None,
+    linker: LinkerOption = None,
+    offline: Annotated[bool, typer.Option("--offline", help="Use the stored issues without syncing.")] = False,
+    cluster: ClusterOption = None,
+    output_format: FormatOption = Format.TEXT,
+) -> None:
     """Mine the history, label it, fit a model and backtest it."""
     from jitguard.output.documents import to_json
     from jitguard.output.training import training_document, training_text
     from jitguard.workflow import training
-    from jitguard.workflow.linking import find_links
-    from jitguard.workflow.mined import mined_history
-    from jitguard.workflow.project import Project
 
-    with Project() as project, progress_bars() as progress, mined_history(project, rev, progress) as mined:
-        result = training.train(mined, find_links(mined), variant=szz and szz.value)
+    with linked_history(rev, issues, None if offline else tracker, linker, cluster, online=not offline) as (
+        mined,
+        links,
+    ):
+        result = training.train(mined, links, variant=szz and szz.value)
         training.keep(mined, result)
     print(to_json(training_document(result)) if output_format is Format.JSON else training_text(result))
 

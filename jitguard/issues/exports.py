@@ -1,13 +1,15 @@
 """Issues from a file that a tracker exported: CSV, JSON or JSON Lines, plain or gzipped."""
 
+import codecs
 import gzip
 import io
 import json
 import re
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from jitguard.errors import JitguardError
 from jitguard.issues.issue import Issue, classify
@@ -17,59 +19,87 @@ from jitguard.spreadsheet import read_sheet
 
 SNAPSHOT_FORMAT = "jitguard-issues"
 SNAPSHOT_VERSION = 1
-MAX_BYTES = 1_000_000_000
-_BLANKS = re.compile(r"\s*")
+_PIECE_BYTES = 1_000_000
+_MAX_PIECES = 500
+_BETWEEN_OBJECTS = re.compile(r"[][,\s\ufeff]*")
 _COMMENT_HEAD = re.compile(r"^[^;\n]{0,30}\d:\d\d[^;\n]{0,12};[^;\n]*;")
 """Jira's CSV puts a comment's date and author before its text."""
 
 
 def read_issues(path: str | Path, settings: IssueSettings = IssueSettings()) -> list[Issue]:  # noqa: B008
     """The issues of one file, classified."""
+    return classify(read_export(path, settings), settings)
+
+
+def read_export(path: str | Path, settings: IssueSettings) -> list[Issue]:
     with open(path, "rb") as stream:
-        return parse_issues(stream.read(MAX_BYTES + 1), str(path), settings)
+        return parse_issues(stream, str(path), settings)
 
 
-def parse_issues(content: bytes, name: str, settings: IssueSettings) -> list[Issue]:
-    text = _text(content, name)
-    if re.match(r"\s*<", text):
-        raise JitguardError(f"{name} is HTML or XML, perhaps a login page", "Log in, and export as CSV or JSON.")
-    records = _json_records(text, name) if re.match(r"\s*(?:\{|\[\s*[][{])", text) else _csv_records(text, name)
-    issues = latest(to_issues(records, settings))
+def parse_issues(stream: BinaryIO, name: str, settings: IssueSettings) -> list[Issue]:
+    """The entries of a file, for `classify`."""
+    try:
+        issues = to_issues(_records(_pieces(stream, name), name), settings)
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise JitguardError(f"{name} is a damaged gzip file: {error}", "Fetch or export it again.") from None
     if not issues:
         raise JitguardError(f"{name} holds no issues", "Check the export's filter, and that you were logged in.")
-    return classify(issues, settings)
+    return issues
 
 
-def latest(issues: Iterable[Issue]) -> list[Issue]:
-    """Each issue once, as last listed: the pages of an export can overlap."""
-    return list({issue.key: issue for issue in issues}.values())
-
-
-def _text(content: bytes, name: str) -> str:
-    if content.startswith(b"\x1f\x8b"):
-        try:
-            content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(MAX_BYTES + 1)
-        except (OSError, EOFError, zlib.error) as error:
-            raise JitguardError(f"{name} is a damaged gzip file: {error}", "Fetch or export it again.") from None
-    if len(content) > MAX_BYTES:
-        raise JitguardError(f"{name} holds more than 1 GB", "Export fewer fields, or split it into several files.")
-    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+def _pieces(stream: BinaryIO, name: str) -> Iterator[str]:
+    """The text, a part at a time: most of a large export is fields that nobody needs."""
+    head = stream.read(_PIECE_BYTES)
+    if head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise JitguardError(f"{name} is a workbook or a zip archive", "Save the issues as CSV.")
-    return content.decode(json.detect_encoding(content), "replace")
+    read = stream.read
+    if head.startswith(b"\x1f\x8b"):
+        read = gzip.GzipFile(fileobj=io.BytesIO(head + stream.read())).read
+        head = read(_PIECE_BYTES)
+    parts = chain([head], iter(lambda: read(_PIECE_BYTES), b""))
+    return codecs.iterdecode(parts, json.detect_encoding(head), "replace")
 
 
-def _json_records(text: str, name: str) -> Iterator[tuple[str, Record]]:
-    """One document, JSON Lines, or pages written one after another as `gh api --paginate` does."""
+def _records(pieces: Iterator[str], name: str) -> Iterator[tuple[str, Record]]:
+    text = next(pieces, "")
+    if re.match(r"\s*<", text):
+        raise JitguardError(f"{name} is HTML or XML, perhaps a login page", "Log in, and export as CSV or JSON.")
+    if not re.match(r"\s*(?:\{|\[\s*[][{])", text):
+        return _csv_records(_extended(text, pieces, _MAX_PIECES, name), name)
+    records = (record for document in _documents(text, pieces, name) for record in _unwrap(document, name))
+    return ((f"{name}, issue {count}", record) for count, record in enumerate(records, 1))
+
+
+def _extended(text: str, pieces: Iterator[str], count: int, name: str) -> str:
+    longer = "".join([text, *islice(pieces, min(count, 1 + _MAX_PIECES - len(text) // _PIECE_BYTES))])
+    if len(longer) > _MAX_PIECES * _PIECE_BYTES:
+        raise JitguardError(f"{name} holds a table or object of over 500 MB", "Split it into several files.")
+    return longer
+
+
+def _documents(text: str, pieces: Iterator[str], name: str) -> Iterator[Any]:
+    """The objects of a list, of JSON Lines, or of pages written one after another as `gh api --paginate` does."""
     decoder = json.JSONDecoder(strict=False)
-    position = count = 0
-    while (blanks := _BLANKS.match(text, position)) and blanks.end() < len(text):
+    position = depth = lines = 0
+    while True:
+        between = _BETWEEN_OBJECTS.match(text, position)
+        assert between
+        depth, position = depth + between[0].count("[") - between[0].count("]"), between.end()
         try:
-            document, position = decoder.raw_decode(text, blanks.end())
-        except (ValueError, RecursionError) as error:
-            raise JitguardError(f"{name} is not valid JSON: {error}", "Export it again; it may be cut off.") from None
-        for record in _unwrap(document, name):
-            count += 1
-            yield f"{name}, issue {count}", record
+            document, position = decoder.raw_decode(text, position)
+        except json.JSONDecodeError as error:
+            rest = text[position:]
+            longer = _extended(rest, pieces, 1 + len(rest) // _PIECE_BYTES, name)
+            if len(longer) == len(rest):
+                if not rest and not depth:
+                    return
+                problem = f"{name}, line {lines + error.lineno}: not valid JSON ({error.msg})"
+                raise JitguardError(problem, "Export it again; it may be cut off.") from None
+            lines, text, position = lines + text.count("\n", 0, position), longer, 0
+        except RecursionError:
+            raise JitguardError(f"{name} is nested too deeply to be an export", "Export it again.") from None
+        else:
+            yield document
 
 
 def _unwrap(document: Any, name: str) -> Iterator[Record]:

@@ -1,7 +1,8 @@
 """An issue of any tracker, and whether it is a fixed bug."""
 
 import re
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -11,6 +12,9 @@ BUG_TYPES = ("bug", "defect", "incident", "regression", "sub-bug", "fehler", "bo
 BUG_LABELS = ("bug", "bugs", "defect", "regression", "crash")
 FEATURE_LABELS = ("enhancement", "feature", "feature request", "improvement", "documentation", "docs", "question")
 FIXED_RESOLUTIONS = ("fixed", "done", "completed", "resolved", "implemented", "behoben", "erledigt", "fertig")
+
+PULL_REQUEST = "pull request"
+"""The type of an entry that is no issue, and whose `aliases` are the issues that it closes."""
 
 _VAGUE_TYPES = frozenset({"", "issue", "sub task", "subtask"})
 """These say nothing about whether the work is a fix."""
@@ -50,22 +54,36 @@ class Issue(NamedTuple):
 
 
 def classify(issues: Iterable[Issue], settings: IssueSettings) -> list[Issue]:
+    """Each issue once, as last listed, with its nature, and known by the pull requests that closed it."""
     bug_types = _names(settings.bug_types, BUG_TYPES)
     bug_labels = _names(settings.bug_labels, BUG_LABELS)
     feature_labels = _names(settings.feature_labels, FEATURE_LABELS)
     # Trackers without resolutions leave the field empty.
     fixed = _names(settings.fixed_resolutions, FIXED_RESOLUTIONS) | {""}
     classified = []
-    for issue in issues:
+    for issue in _fold(issues):
         labels = {name for label in issue.labels for name in _label_names(label)}
         kind = _plain(issue.type)
-        if kind in bug_types or labels & bug_labels:
+        # A type outranks the usual labels, but not those that the user chose.
+        if kind in bug_types or (labels & bug_labels and (kind in _VAGUE_TYPES or settings.bug_labels)):
             nature = Nature.BUG
         else:
             nature = Nature.FEATURE if kind not in _VAGUE_TYPES or labels & feature_labels else Nature.UNKNOWN
         is_fixed = issue.resolved is not None and _plain(issue.resolution) in fixed and not labels & _UNFIXED_LABELS
         classified.append(issue._replace(nature=nature, is_fixed=is_fixed))
     return classified
+
+
+def _fold(entries: Iterable[Issue]) -> Iterator[Issue]:
+    latest = {entry.key: entry for entry in entries}.values()
+    pulls = defaultdict(list)
+    for entry in latest:
+        for closed in entry.aliases if entry.type == PULL_REQUEST else ():
+            pulls[closed].append(entry.key)
+    for entry in latest:
+        if entry.type != PULL_REQUEST:
+            closers = (pull for name in (entry.key, *entry.aliases) for pull in pulls.get(name, ()))
+            yield entry._replace(aliases=(*entry.aliases, *closers))
 
 
 def _names(chosen: tuple[str, ...] | None, usual: tuple[str, ...]) -> set[str]:

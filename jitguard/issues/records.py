@@ -4,14 +4,13 @@ The trackers agree on what an issue has and differ in what they call it, so one 
 """
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Any
 
 from jitguard.errors import JitguardError
 from jitguard.issues.dates import Dates, read_dates
-from jitguard.issues.issue import Issue
+from jitguard.issues.issue import PULL_REQUEST, Issue
 from jitguard.settings import IssueSettings
 from jitguard.spreadsheet import column_name
 
@@ -32,8 +31,9 @@ _NAMES = {
     "url": "html_url web_url url",
 }
 FIELD_NAMES = {field: names.split() for field, names in _NAMES.items()}
-MAX_TEXT = 20_000
-"""Characters kept of a description or comment; the rest is logs."""
+_MAX_DESCRIPTION = 8000
+_MAX_COMMENT = 2000
+"""Characters kept of each; the rest is logs."""
 
 _CLOSED = frozenset({"closed", "resolved", "done", "verified"})
 _CLOSES = re.compile(r"(?i)\b(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?):? +(#\d+|https?://\S+/issues/\d+)")
@@ -42,33 +42,22 @@ _field_name = lru_cache(maxsize=4096)(column_name)
 
 
 def to_issues(records: Iterable[tuple[str, Record]], settings: IssueSettings) -> list[Issue]:
-    """Each record comes with its place, for messages. A pull request only lends its number to what it closes."""
+    """Each record comes with its place, for messages. The result is not yet classified."""
     issues, dates = [], []
-    pulls: dict[str, list[str]] = defaultdict(list)
     for place, record in records:
         nested = record.get("fields")
         fields = {**record, **nested} if isinstance(nested, dict) else record
         values = {_field_name(name): value for name, value in fields.items()}
-        issue = _issue(values, place)
-        if values.get("pull_request") or re.search(r"/pull/\d+$", _text(_field(values, "url"))):
-            if not isinstance(pull := values.get("pull_request"), dict) or pull.get("merged_at", True):
-                for closed in _CLOSES.findall(issue.description):
-                    pulls[qualified_key(closed) or closed].append(issue.key)
-            continue
         resolved = _text(_field(values, "resolved"))
         status = _text(_field(values, "status")).lower()
         if status in ("open", "opened", "reopened"):
             resolved = ""
         elif not resolved and status in _CLOSED:
             resolved = _text(_field(values, "updated"))
-        issues.append(issue)
+        issues.append(_as_pull_request(_issue(values, place), values))
         dates.append(Dates(place, _text(_field(values, "created")), resolved))
     return [
-        issue._replace(
-            created=created,
-            resolved=resolved,
-            aliases=(*issue.aliases, *(pull for key in (issue.key, *issue.aliases) for pull in pulls.get(key, ()))),
-        )
+        issue._replace(created=created, resolved=resolved)
         for issue, (created, resolved) in zip(issues, read_dates(dates, settings), strict=True)
     ]
 
@@ -80,7 +69,7 @@ def qualified_key(url: str) -> str | None:
 
 
 def _issue(values: Record, place: str) -> Issue:
-    key = _text(_field(values, "key")).upper()
+    key = _text(_field(values, "key"))
     if not key or not _field(values, "created"):
         raise JitguardError(
             f"{place}: an issue has no {'creation date' if key else 'key or number'}",
@@ -92,6 +81,8 @@ def _issue(values: Record, place: str) -> Issue:
         key, kind = f"Bug {key}", "enhancement" if values.get("severity") == "enhancement" else kind or "bug"
     elif key.isdigit():
         key = f"#{key}"
+    elif "-" in key:
+        key = key.upper()
     qualified = qualified_key(_text(_field(values, "url")))
     return Issue(
         key=key,
@@ -100,18 +91,29 @@ def _issue(values: Record, place: str) -> Issue:
         resolution=_text(_field(values, "resolution")),
         labels=_texts(_field(values, "labels")),
         summary=_text(_field(values, "summary")),
-        description=_text(_field(values, "description"))[:MAX_TEXT],
-        comments=tuple(comment[:MAX_TEXT] for comment in _texts(_field(values, "comments"))),
+        description=_text(_field(values, "description"))[:_MAX_DESCRIPTION],
+        comments=tuple(comment[:_MAX_COMMENT] for comment in _texts(_field(values, "comments"))),
         aliases=(*filter(None, [qualified]), *_texts(values.get("aliases")), *_closing_pulls(values)),
         commits=_texts(values.get("commits")),
     )
 
 
+def _as_pull_request(issue: Issue, values: Record) -> Issue:
+    """GitHub lists pull requests among the issues. Of one, only what it closes is kept."""
+    pull = values.get("pull_request")
+    if not isinstance(pull, dict) and not re.search(r"/pull/\d+$", _text(_field(values, "url"))):
+        return issue
+    is_merged = not isinstance(pull, dict) or pull.get("merged_at", True)
+    closes = _CLOSES.findall(f"{issue.summary}\n{_text(_field(values, 'description'))}") if is_merged else []
+    return Issue(issue.key, 0, type=PULL_REQUEST, aliases=tuple(qualified_key(name) or name for name in closes))
+
+
 def _closing_pulls(values: Record) -> list[str]:
     """As `gh issue list --json closedByPullRequestsReferences` gives them; those of other repositories are no use."""
     home = _text(_field(values, "url")).partition("/issues/")[0]
-    pulls = values.get("closedbypullrequestsreferences") or ()
-    return [f"#{pull['number']}" for pull in pulls if pull.get("url", home).startswith(home)]
+    pulls = values.get("closedbypullrequestsreferences")
+    urls = [_text(pull.get("url")) for pull in pulls if isinstance(pull, dict)] if isinstance(pulls, list) else []
+    return [f"#{url.rpartition('/')[2]}" for url in urls if url.startswith(f"{home}/pull/")]
 
 
 def _field(values: Record, field: str) -> Any:

@@ -79,8 +79,7 @@ class Texts:
     def discussions(self) -> Matrix:
         """Descriptions and comments. Of long comments the last count, as they tell how it was fixed."""
         return self.vocabulary.count(
-            f"{issue.description[:_MAX_CHARACTERS]} {' '.join(issue.comments)[-_MAX_CHARACTERS:]}"
-            for issue in self._issues
+            f"{issue.description} {' '.join(issue.comments)[-_MAX_CHARACTERS:]}" for issue in self._issues
         )
 
 

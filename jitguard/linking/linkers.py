@@ -1,13 +1,12 @@
 """The linkers by name, alone or combined."""
 
-import re
 from collections.abc import Callable, Iterable
 
-from jitguard.errors import JitguardError
 from jitguard.linking import classifiers, heuristics, similarity
 from jitguard.linking.corpus import Corpus, Match
 from jitguard.linking.explicit import explicit_links
 from jitguard.linking.links import Link
+from jitguard.linking.names import MESSAGES, parse_linker
 from jitguard.linking.ranker import ranked_links
 
 PAPER_LINKERS: dict[str, Callable[[Corpus], list[Match]]] = {
@@ -23,19 +22,7 @@ PAPER_LINKERS: dict[str, Callable[[Corpus], list[Match]]] = {
     "rf": classifiers.random_forest,
     "svm": classifiers.support_vector_machine,
 }
-LINKERS = {"explicit": explicit_links, "ke": heuristics.keyword_extraction, "ranker": ranked_links, **PAPER_LINKERS}
-MESSAGES = "messages"
-"""The rules that need no issues. The workflow applies them, since they look at what a commit changed."""
-PRESETS = {"default": ("explicit", "ranker", MESSAGES), "paper": ("ke", "ts", "ph", "rf", "svm")}
-
-
-def parse_linker(text: str) -> list[str]:
-    """The linkers in a name such as `ke+tf` or `paper`, with those that read what people wrote first."""
-    known = [*LINKERS, MESSAGES]
-    names = {name for part in re.split(r"[+,\s]+", text.strip().lower()) for name in PRESETS.get(part, (part,))}
-    if unknown := sorted(names.difference(known)):
-        raise JitguardError(f"unknown linker {unknown[0]!r}", f"Join any of {', '.join([*PRESETS, *known])} with +.")
-    return [name for name in known if name in names]
+LINKERS = {"explicit": explicit_links, "ranker": ranked_links, **PAPER_LINKERS}
 
 
 def run_linker(corpus: Corpus, linker: str) -> list[Link]:

@@ -57,7 +57,7 @@ def _is_placed(corpus: Corpus, commit: int) -> bool:
 
 def _learned(pairs: Candidates, signals: Signals, linked: Values, placed: Values) -> Values:
     from sklearn.ensemble import HistGradientBoostingClassifier
-    from threadpoolctl import threadpool_limits
+    from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
     own = signals.of_pairs(pairs)
     chance = np.random.default_rng(0)

@@ -7,7 +7,7 @@ from jitguard.issues.issue import Issue
 from jitguard.issues.records import qualified_key
 
 _NUMBERED = (
-    r"(?P<url>https?://\S+?/(?:issues|work_items)/\d+)"
+    r"(?P<url>https?://\S{1,300}?/(?:issues|work_items)/\d+)"
     r"|(?<![\w&/.-])(?P<home>[\w.-]+(?:/[\w.-]+)+)?(?P<short>[#!]\d+)\b|\b(?:gh-|issues? *#?)(?P<number>\d+)\b"
 )
 _BUGZILLA = r"(?:\b(?:bug|bz|rhbz|bugzilla)s?:? *#?|show_bug\.cgi\?id=|://bug[\w.-]+/)(?P<bug>\d+)\b"
@@ -31,9 +31,8 @@ class References:
         if projects:
             # "Groovy 2" and "groovy-2.4" are versions.
             names = "|".join(map(re.escape, projects))
-            patterns.append(
-                rf"(?:https?://\S*?/browse/)?(?<![a-z\d])(?P<project>{names})(?:-|[ _:-]{{0,3}}(?=\d{{3}}))(?P<id>\d++)(?!\.\d)"
-            )
+            key = rf"(?<![a-z\d])(?P<project>{names})(?:-|[ _:-]{{0,3}}(?=\d{{3}}))(?P<id>\d++)(?!\.\d)"
+            patterns.append(rf"(?:https?://\S{{1,200}}?/browse/)?{key}")
         if any(issue.key.startswith("Bug ") for issue in issues):
             patterns.append(_BUGZILLA)
         if any(issue.key.startswith("#") for issue in issues):

@@ -1,10 +1,10 @@
 """The commits taken as bug fixes, as text and as JSON."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from jitguard.linking.links import Link
-from jitguard.output.terminal import printable
+from jitguard.output.terminal import printable, shortened
 
 
 def links_document(links: Sequence[Link]) -> dict[str, Any]:
@@ -16,6 +16,13 @@ def links_document(links: Sequence[Link]) -> dict[str, Any]:
     }
 
 
-def links_text(links: Sequence[Link]) -> str:
-    rows = [f"{link.commit[:10]}  {link.method:<17}  {printable(link.evidence)}" for link in links]
-    return "\n".join(rows) or "No commit was taken as a bug fix."
+def links_text(links: Sequence[Link], subjects: Mapping[str, str]) -> str:
+    """One line per link: the commit, its issue, the method, the subject and the evidence."""
+    issue_width = max((len(link.issue or "-") for link in links), default=0)
+    method_width = max((len(link.method) for link in links), default=0)
+    rows = [
+        f"{link.commit[:10]}  {link.issue or '-':<{issue_width}}  {link.method:<{method_width}}  "
+        f"{shortened(subjects[link.commit], 50):<50}  {link.evidence}"
+        for link in links
+    ]
+    return "\n".join(map(printable, rows)) or "No commit was taken as a bug fix."

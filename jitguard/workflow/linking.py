@@ -1,25 +1,113 @@
-"""Finding the bug fixes of a mined history."""
+"""Finding the bug fixes of a mined history.
+
+The linkers need scipy, so they are imported only when there are issues to link.
+"""
 
 from collections.abc import Sequence
+from sys import intern
+from typing import TYPE_CHECKING
 
+from jitguard.errors import JitguardError
+from jitguard.git.commits import find_commit
 from jitguard.issues.issue import Issue
-from jitguard.linking.corpus import Corpus, Work
+from jitguard.linking.advice import jira_project, steady_offset
 from jitguard.linking.links import Link, message_links, short_branches
+from jitguard.linking.names import MESSAGES, parse_linker
+from jitguard.workflow.corrections import with_pinned, without_vetoed
+from jitguard.workflow.issues import Note, load_issues, no_note
 from jitguard.workflow.mined import Mined
 
-
-def find_links(mined: Mined) -> list[Link]:
-    """The bug fixes of the history."""
-    return message_links(mined.history, mined.commits, mined.project.messages, mined.rules)
+if TYPE_CHECKING:
+    from jitguard.linking.corpus import Corpus
 
 
-def corpus_of(mined: Mined, issues: Sequence[Issue]) -> Corpus:
+def find_links(
+    mined: Mined,
+    issues: Sequence[Issue] | None = None,
+    *,
+    linker: str | None = None,
+    note: Note = no_note,
+    as_of_tip: bool = False,
+) -> list[Link]:
+    """The bug fixes of the history, oldest first. A commit that fixes several issues has several links.
+
+    By default the linker and the issues are those of the settings and the snapshot. For a revision other than
+    HEAD, or with `as_of_tip`, only the issues resolved by then are known.
+    """
+    project = mined.project
+    names = parse_linker(linker or project.settings.links.linker)
+    if issues is None:
+        issues = [] if names == [MESSAGES] else load_issues(project, note=note)
+    if not issues and MESSAGES not in names:
+        raise JitguardError(f"the linker {'+'.join(names)} needs issues", "Add --issues FILE or --tracker ADDRESS.")
+    if issues and (as_of_tip or mined.tip != find_commit(project.repository, "HEAD")):
+        issues = _resolved_by_then(mined, issues, note)
+    links = []
+    if MESSAGES in names:
+        links = without_vetoed(mined, message_links(mined.history, mined.commits, project.messages, mined.rules))
+    if issues:
+        links = _with_issues(mined, issues, names, links, note)
+    links = with_pinned(mined, links, {issue.key: issue.created for issue in issues})
+    order = {commit.oid: position for position, commit in enumerate(mined.commits)}
+    return sorted(links, key=lambda link: order[link.commit])
+
+
+def _resolved_by_then(mined: Mined, issues: Sequence[Issue], note: Note) -> list[Issue]:
+    then = mined.commits[-1].commit_time
+    known = [issue for issue in issues if issue.resolved is not None and issue.resolved <= then]
+    note(f"{len(known):,} of the issues were resolved by {mined.tip[:10]}")
+    return known
+
+
+def corpus_of(mined: Mined, issues: Sequence[Issue]) -> "Corpus":
     """What `linking.linkers.run_linker` works on."""
+    from jitguard.linking.corpus import Corpus, Work
+
     history = mined.history
     merges = {number: (merge,) for merge, branch in short_branches(history, mined.commits) for number in branch}
     numbers = ((commit, history.mined_number(commit.oid)) for commit in mined.commits if not commit.is_merge)
     works = [
-        Work(commit, {file.path: file.blob for file in history.files(number)}, merges.get(number, ()))
+        Work(commit, {intern(file.path): file.blob for file in history.files(number)}, merges.get(number, ()))
         for commit, number in numbers
     ]
     return Corpus(works, issues, mined.project.repository.blob)
+
+
+def _with_issues(mined: Mined, issues: Sequence[Issue], names: list[str], worded: list[Link], note: Note) -> list[Link]:
+    from jitguard.linking.linkers import bug_links, find_matches
+    from jitguard.linking.verdicts import combine, feature_commits
+
+    mined.progress("Linking issues", 0, 1)
+    corpus, rules = corpus_of(mined, issues), mined.project.messages
+    _check_fit(mined, corpus, note)
+    matches = [
+        (name, match)
+        for name, match in find_matches(corpus, names)
+        if not rules.is_bot((commit := corpus.works[match.commit].commit).author)
+        and not rules.is_ignored(commit.message)
+    ]
+    tracked = without_vetoed(mined, bug_links(corpus, matches))
+    mined.progress("Linking issues", 1, 1)
+    commits, bugs = {link.commit for link in tracked}, {link.issue for link in tracked}
+    guessed = {link.commit for link in tracked if link.method not in ("explicit", "ke")}
+    note(f"linked {len(commits):,} commits to {len(bugs):,} fixed bugs; {len(guessed):,} of those commits by inference")
+    return combine(tracked, worded, feature_commits(corpus, [match for _, match in matches]))
+
+
+def _check_fit(mined: Mined, corpus: "Corpus", note: Note) -> None:
+    """Issues of another project, or in another zone, would still give links: wrong ones."""
+    named = [(commit, issue) for commit in range(len(corpus.works)) for issue in corpus.named(commit)]
+    if not named and not any(issue.commits for issue in corpus.issues):
+        used = jira_project(mined.commits)
+        if used and not any(issue.key.startswith(f"{used}-") for issue in corpus.issues):
+            raise JitguardError(
+                f"the commits name issues of {used}, but the issues read are like {corpus.issues[0].key}",
+                "Check that they are this project's.",
+            )
+    waits = {issue: int(corpus.resolved[issue] - corpus.times[c]) for c, issue in named if corpus.resolved[issue]}
+    if offset := steady_offset(list(waits.values())):
+        hours, minutes = divmod(abs(offset) // 60, 60)
+        shift = f"{'+' if offset > 0 else '-'}{hours:02}:{minutes:02}"
+        advice = f'set issues.timezone, such as to "{shift}"'
+        advice = advice if mined.project.settings.issues.timezone == "UTC" else "check issues.timezone"
+        note(f"issues are steadily resolved {shift} from their commits; if the export's times have no zone, {advice}")

@@ -1,0 +1,71 @@
+"""The links and labels that a user pinned or vetoed in the settings."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from jitguard.errors import JitguardError
+from jitguard.git.commits import find_commit
+from jitguard.linking.links import Link, branch_commits
+from jitguard.szz.labels import Bug
+from jitguard.workflow.mined import Mined
+
+
+def without_vetoed(mined: Mined, links: Iterable[Link]) -> list[Link]:
+    vetoes = {(oid, _key(issue)) for oid, issue in _entries(mined, "links.veto", mined.project.settings.links.veto)}
+    return [link for link in links if vetoes.isdisjoint({(link.commit, ""), (link.commit, _key(link.issue or ""))})]
+
+
+def with_pinned(mined: Mined, links: Sequence[Link], reported: Mapping[str, int]) -> list[Link]:
+    """A pin replaces the commit's other links. `reported` gives the known issues' creation times by key."""
+    keys = {_key(key): key for key in reported}
+    introducers = {link.commit: link.introducers for link in links}
+    pinned = {}
+    for oid, name in _entries(mined, "links.pin", mined.project.settings.links.pin):
+        issue = keys.get(_key(name), name)
+        link = Link(oid, issue or None, "pinned", "in the settings", introducers.get(oid, ()), reported.get(issue))
+        pinned[oid, issue] = link
+    commits = {oid for oid, _ in pinned}
+    return [*(link for link in links if link.commit not in commits), *pinned.values()]
+
+
+def correct_labels(mined: Mined, bugs: list[Bug]) -> list[Bug]:
+    """A pin that names no fix counts as found out by the newest commit."""
+    settings, history = mined.project.settings.labels, mined.history
+    vetoes = set(_pairs(mined, "labels.veto", settings.veto))
+    kept = [bug for bug in bugs if vetoes.isdisjoint({(bug.introducer, ""), (bug.introducer, bug.fix)})]
+    for introducer, fix in _pairs(mined, "labels.pin", settings.pin):
+        same = [n for n, bug in enumerate(kept) if bug.introducer == introducer and fix in ("", bug.fix)]
+        for position in same:
+            kept[position] = kept[position]._replace(confidence=1.0)
+        if not same:
+            paths = [file.path for file in history.files(history.mined_number(introducer))]
+            kept.append(Bug(fix or mined.tip, introducer, {path: [] for path in paths}, 1.0))
+    return kept
+
+
+def _key(name: str) -> str:
+    return name.upper().removeprefix("BUG").lstrip("# ")
+
+
+def _pairs(mined: Mined, setting: str, entries: Iterable[str]) -> Iterator[tuple[str, str]]:
+    for introducer, name in _entries(mined, setting, entries):
+        for fix in _commits(mined, setting, name) if name else [""]:
+            yield introducer, fix
+
+
+def _entries(mined: Mined, setting: str, entries: Iterable[str]) -> Iterator[tuple[str, str]]:
+    for entry in entries:
+        name, *rest = entry.split()
+        yield from ((oid, " ".join(rest)) for oid in _commits(mined, setting, name))
+
+
+def _commits(mined: Mined, setting: str, name: str) -> list[str]:
+    """None for a commit that this revision does not reach. A merge stands for the commits that it brings in."""
+    history, oid = mined.history, find_commit(mined.project.repository, name)
+    if oid is None:
+        raise JitguardError(f"{setting} names {name}, which is no commit here", "Correct the id, or fetch the commit.")
+    number = history.number(oid)
+    if number is None or number not in history.ancestry(history.mined_number(mined.tip)):
+        return []
+    commit = history.commit(number)
+    brought = map(history.commit, branch_commits(history, commit)) if commit.is_merge else [commit]
+    return [commit.oid for commit in brought if not commit.is_merge]
