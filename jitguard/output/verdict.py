@@ -1,6 +1,5 @@
 """The gate's verdict as text and JSON, and the findings that the other formats place on changed lines."""
 
-import re
 from typing import NamedTuple
 
 from jitguard.output.documents import Document, assessment_document, commit_documents, to_json
@@ -73,22 +72,21 @@ def findings(verdict: Verdict) -> list[Finding]:
     return found
 
 
-def verdict_text(verdict: Verdict, *, colour: bool = False) -> str:
+def verdict_text(verdict: Verdict, *, colour: bool = False, heading: str = "") -> str:
     parts = [assessment_text(verdict.assessment, colour=colour, files=LISTED)]
     if verdict.commits:
         more = len(verdict.commits) - LISTED
         rest = f"\n     and {counted(more, 'more commit')}" if more > 0 else ""
         parts.append(ranking_text(verdict.commits[:LISTED], colour=colour) + rest)
-    heading = styled(title(verdict), _STYLES[verdict.outcome], colour)
+    heading = styled(heading or title(verdict), _STYLES[verdict.outcome], colour)
     parts.append(f"{heading}. {printable(shortened(explanation(verdict), 500))}")
-    # A reason can begin with a file's name, and GitHub's runner obeys a line that begins with "::".
-    return re.sub(r"(?m)^(\s*):(?=:)", r"\1: ", "\n\n".join(parts)) + "\n"
+    return "\n\n".join(parts) + "\n"
 
 
 def push_text(verdict: Verdict, *, colour: bool = False) -> str:
     """As brief as the commit hook, unless the gate will object."""
     if verdict.outcome != "passed":
-        return verdict_text(verdict, colour=colour)
+        return verdict_text(verdict, colour=colour, heading="jitguard: too risky for the gate")
     text = hook_text(verdict.assessment, colour=colour)
     return text and f"{text}\n"
 
@@ -109,4 +107,4 @@ def verdict_document(verdict: Verdict) -> Document:
 
 def log_safe_json(document: object) -> str:
     """The same values, spelled so that a CI runner finds no command in them."""
-    return to_json(document).replace("##[", "##\\u005b") + "\n"
+    return to_json(document).replace("##", "#\\u0023") + "\n"
