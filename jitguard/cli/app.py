@@ -12,7 +12,7 @@ from typing import Annotated
 import typer
 
 from jitguard import __version__
-from jitguard.cli import blame, check, dataset, gate, install, links, starter, study, train
+from jitguard.cli import blame, check, dataset, gate, install, links, report, starter, study, train
 from jitguard.cli.common import warn
 from jitguard.errors import JitguardError
 
@@ -27,6 +27,7 @@ for command in (
     blame.blame,
     links.links,
     dataset.dataset,
+    report.report,
     train.export,
     starter.starter,
     install.hook,

@@ -41,10 +41,10 @@ _FIGURE_STYLE = {
 }
 _STYLE = """
 * { box-sizing: border-box }
-body { margin: 0; background: #f4f6f8; color: #1d2733; font: 15px/1.5 system-ui, "Segoe UI", sans-serif }
+body { margin: 0; background: #f4f6f8; color: #1d2733; font: 15px/1.5 Inter, system-ui, "Segoe UI", sans-serif }
 main { max-width: 1080px; margin: 0 auto; padding: 28px 20px }
 h1 { font-size: 26px; margin: 0 } h2 { font-size: 19px; margin: 0 0 8px } h3 { font-size: 15px; margin: 14px 0 4px }
-p { margin: 6px 0 10px; max-width: 62em } a { color: #1f63b5 }
+p { margin: 6px 0 10px } a { color: #1f63b5 }
 section, .tile { background: #fff; border: 1px solid #dfe4ea; border-radius: 8px }
 section { margin: 16px 0; padding: 18px 22px }
 .note, footer, figcaption { color: #56626f; font-size: 13px }

@@ -1,0 +1,98 @@
+"""`report`: the facts that its page shows. None is about a person."""
+
+import os
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from jitguard.history.store import directory_of
+from jitguard.linking.links import Link
+from jitguard.syntax.kinds import Kind
+from jitguard.workflow.mined import Mined
+from jitguard.workflow.models import choose_model
+from jitguard.workflow.replaying import Replay, replay_gate
+from jitguard.workflow.training import Training, train
+
+_PLACE_COMMITS = 2_000
+"""Older commits describe code that has mostly been replaced."""
+_EXPLAINED_COMMITS = 400
+
+
+class Place(NamedTuple):
+    path: str
+    commits: int
+    buggy: int
+
+
+class Header(NamedTuple):
+    subject: str
+    time: int
+
+
+@dataclass(frozen=True)
+class Report:
+    name: str
+    tip: str
+    fail_above: float
+    training: Training
+    replay: Replay | None
+    places_since: int
+    directories: list[Place]
+    files: list[Place]
+    """Both with the most buggy commits first, under today's paths."""
+    contributions: list[dict[str, float]]
+    """Each input's part in the risk of each recent commit."""
+    headers: dict[str, Header]
+
+
+def report(mined: Mined, links: list[Link], *, variant: str | None = None) -> Report:
+    """Trains afresh, as the model in use was trained, and saves no model."""
+    project = mined.project
+    in_use = choose_model(project)[0]
+    if in_use.kind == "trained":
+        training = train(mined, links, variant=variant or in_use.provenance.szz, learner=in_use.provenance.learner)
+    else:
+        training = train(mined, links, variant=variant)
+    recent = training.ripe.oids[-_PLACE_COMMITS:].tolist()
+    directories, files = _places(mined, training, set(recent))
+    headers = {commit.oid: Header(commit.subject, commit.commit_time) for commit in mined.commits}
+    folder = project.repository.common_dir.removesuffix(".git").rstrip(os.sep)
+    return Report(
+        name=os.path.basename(folder),
+        tip=mined.tip,
+        fail_above=project.settings.gate.fail_above,
+        training=training,
+        replay=replay_gate(mined, training),
+        places_since=headers[recent[0] if recent else mined.tip].time,
+        directories=directories,
+        files=files,
+        contributions=list(map(training.model.changes.explain, training.table.changes[-_EXPLAINED_COMMITS:].tolist())),
+        headers=headers,
+    )
+
+
+def _places(mined: Mined, training: Training, counted: set[str]) -> tuple[list[Place], list[Place]]:
+    history = mined.history
+    accused = {(bug.introducer, path) for bug in training.labels.bugs for path in bug.lines}
+    first = next((n for n, commit in enumerate(mined.commits) if commit.oid in counted), len(mined.commits))
+    present = set(mined.project.repository.text("ls-tree", "-r", "-z", "--name-only", mined.tip).split("\0"))
+    paths: dict[int, str] = {}
+    edits = []
+    for commit in mined.commits[first:]:
+        for revision in history.graph.revisions_of(history.mined_number(commit.oid)):
+            file = revision.marked_file()
+            if file.path in present and mined.rules.kind(file.path) is Kind.SOURCE and not file.generated:
+                paths[revision.lineage] = file.path
+            if commit.oid in counted:
+                edits.append((revision.lineage, commit.oid, (commit.oid, file.path) in accused))
+    in_files = [(paths[lineage], oid, is_buggy) for lineage, oid, is_buggy in edits if lineage in paths]
+    return _tally([(directory_of(path), oid, is_buggy) for path, oid, is_buggy in in_files]), _tally(in_files)
+
+
+def _tally(edits: list[tuple[str, str, bool]]) -> list[Place]:
+    commits: dict[str, set[str]] = defaultdict(set)
+    for path, oid, _ in edits:
+        commits[path].add(oid)
+    buggy = Counter(path for path, _, is_buggy in set(edits) if is_buggy)
+    places = [Place(path, len(commits[path]), count) for path, count in buggy.items()]
+    return sorted(places, key=lambda place: (-place.buggy, place.commits, place.path))
