@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 import numpy as np
-from scipy.stats import chi2_contingency, spearmanr
+from scipy.stats import chi2_contingency, rankdata
 from scipy.stats.contingency import crosstab
 from sklearn.linear_model import LinearRegression
 
@@ -34,8 +34,9 @@ def correlated(columns: Mapping[str, Floats]) -> dict[str, str]:
     """The metrics whose Spearman correlation with an earlier one that stays is above 0.8, in either direction."""
     kept: list[str] = []
     dropped = {}
-    for name, values in columns.items():
-        strengths = {other: abs(spearmanr(values, columns[other]).statistic) for other in kept}
+    ranks = {name: rankdata(values) for name, values in columns.items()}
+    for name in columns:
+        strengths = {other: abs(np.corrcoef(ranks[name], ranks[other])[0, 1]) for other in kept}
         closest = max(strengths, key=strengths.__getitem__, default=None)
         if closest and strengths[closest] > MAX_CORRELATION:
             dropped[name] = f"correlated with {closest} ({strengths[closest]:.2f})"
