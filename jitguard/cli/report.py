@@ -5,12 +5,15 @@ from typing import Annotated
 
 import typer
 
-from jitguard.cli.common import RevOption, SzzOption, progress_bars, warn, write
+from jitguard.cli.common import RevOption, SzzOption, warn, write
+from jitguard.cli.links import IssuesOption, LinkerOption, linked_history
 
 
 def report(
     rev: RevOption = "HEAD",
     szz: SzzOption = None,
+    issues: IssuesOption = None,
+    linker: LinkerOption = None,
     output: Annotated[Path, typer.Option("--output", "-o", dir_okay=False, help="Where to write the page.")] = Path(
         "jitguard-report.html"
     ),
@@ -18,11 +21,10 @@ def report(
     """Write one offline HTML page on the model's accuracy, the gate's thresholds and where bugs come from."""
     from jitguard.output.report.page import report_page
     from jitguard.workflow import reporting
-    from jitguard.workflow.linking import find_links
-    from jitguard.workflow.mined import mined_history
-    from jitguard.workflow.project import Project
 
-    with Project() as project, progress_bars() as progress, mined_history(project, rev, progress) as mined:
-        facts = reporting.report(mined, find_links(mined), variant=szz and szz.value)
+    with linked_history(rev, issues, None, linker, None) as (mined, links):
+        facts = reporting.report(mined, links, variant=szz and szz.value)
     write(report_page(facts), output)
+    if facts.has_other_fixes:
+        warn("the model in use learned from other fixes; give `report` the --issues and --linker that `train` had")
     warn(f"wrote {output}")

@@ -2,7 +2,8 @@
 
 import os
 import posixpath
-from collections.abc import Iterator, Mapping, Sequence
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from jitguard.errors import JitguardError
@@ -14,6 +15,7 @@ from jitguard.git.repository import decode
 from jitguard.history.records import summarise
 from jitguard.model.risk import Model
 from jitguard.review.assessment import Assessment
+from jitguard.review.reasons import counted
 from jitguard.review.verdict import Verdict
 from jitguard.settings import load_settings
 from jitguard.syntax.kinds import Kind
@@ -40,14 +42,24 @@ def gate(
         raise JitguardError(f"in the base {base[:10]}, {error.cause}", error.next_step) from None
     with project:
         model_path, notes = _impartial_model(project, base, head, model_path)
-        with Assessor(project, model_path=model_path) as assessor:
-            assessment = assessor.range(base, head)
-            commits = assessor.rank(base, head, project.settings.order)
         fork = git.merge_base(project.repository, base, head)
         diffs = tree_diff(project.repository, fork, head)
         if _changes_rules(project, fork, head, diffs):
             notes.append("this change edits jitguard's settings or attributes, which count only once it is merged")
-        assessment = _with_unread(assessment, list(_self_exempted(project, diffs)), assessor.model)
+        exempted = dict(_self_exempted(project, diffs))
+        with Assessor(project, model_path=model_path) as assessor:
+            # Ranking comes first, so that the history is mined under the base's own settings.
+            commits = assessor.rank(base, head, project.settings.order)
+            _name_as_source(project, exempted)
+            assessment = assessor.range(base, head)
+    scored = {file.path for file in assessment.review_order}
+    if marked := sorted(scored.intersection(exempted)):
+        notes.append(
+            f"scored {counted(len(marked), 'file')} that only this change marks as generated, such as {marked[0]}; "
+            "list generated files under `paths.exclude` on the base branch"
+        )
+    unread = {path: cause for path, cause in exempted.items() if path not in scored} | dict(assessment.unread)
+    assessment = _with_unread(assessment, list(unread.items()), assessor.model)
     notes = list(dict.fromkeys([*notes, *assessment.notes, *assessor.notes]))
     settings = project.settings.gate._replace(**{key: value for key, value in overrides.items() if value is not None})
     return Verdict(base, head, assessment._replace(notes=notes), commits, settings, labels)
@@ -103,7 +115,7 @@ def _self_exempted(project: Project, diffs: Sequence[FileDiff]) -> Iterator[tupl
             target = posixpath.join(posixpath.dirname(diff.path), decode(project.repository.blob(diff.blob) or b""))
             if diff.old_blob and rules.kind(posixpath.normpath(target)) is not Kind.SOURCE:
                 yield diff.path, "now a link to a file that is not source"
-        elif file.generated and not _was_generated(project, diff):
+        elif file.generated and not rules.is_named_source(diff.path) and not _was_generated(project, diff):
             yield diff.path, "it looks generated or minified, but the base does not say that it is"
 
 
@@ -112,12 +124,19 @@ def _was_generated(project: Project, diff: FileDiff) -> bool:
     return bool(old) and summarise([diff._replace(hunks=diff_blobs(b"", old or b""))], {})[0].generated
 
 
+def _name_as_source(project: Project, paths: Iterable[str]) -> None:
+    """A file that the settings name is scored whatever its text says."""
+    patterns = ["/" + re.sub(r"[\[\\\s]", "?", path) for path in paths]
+    rules = project.settings.paths
+    project.settings = project.settings._replace(paths=rules._replace(source=(*rules.source, *patterns)))
+
+
 def _with_unread(assessment: Assessment, unread: list[tuple[str, str]], model: Model) -> Assessment:
     if not unread:
         return assessment
     return assessment._replace(
         skipped=None,
-        unread=[*assessment.unread, *unread],
+        unread=unread,
         level="high" if assessment.level == "high" else "medium",
         base_rate=assessment.base_rate or model.changes.base_rate,
     )

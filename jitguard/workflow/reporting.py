@@ -8,6 +8,7 @@ from typing import NamedTuple
 from jitguard.history.store import directory_of
 from jitguard.linking.links import Link
 from jitguard.syntax.kinds import Kind
+from jitguard.workflow.examples import record_fixes
 from jitguard.workflow.mined import Mined
 from jitguard.workflow.models import choose_model
 from jitguard.workflow.replaying import Replay, replay_gate
@@ -43,16 +44,29 @@ class Report:
     contributions: list[dict[str, float]]
     """Each input's part in the risk of each recent commit."""
     headers: dict[str, Header]
+    has_other_fixes: bool
+    """Whether the model in use learned from other fixes of this same history."""
 
 
 def report(mined: Mined, links: list[Link], *, variant: str | None = None) -> Report:
-    """Trains afresh, as the model in use was trained, and saves no model."""
+    """Trains afresh, as the model in use was trained, and leaves that model and its scores as they are."""
+    model = choose_model(mined.project)[0]
+    if model.kind == "starter":
+        return _facts(mined, train(mined, links, variant=variant), None)
+    history, in_use = mined.history, model.provenance
+    flags = history.fixes.tolist()
+    known_fixes = [c.oid for c in mined.commits if flags[history.mined_number(c.oid)]]
+    try:
+        training = train(mined, links, variant=variant or in_use.szz, learner=in_use.learner)
+        return _facts(mined, training, in_use.fixes if in_use.commit == mined.tip else None)
+    finally:
+        # Training records which commits are fixes, and the model in use may have had other issues.
+        record_fixes(mined, [Link(oid, None, "", "") for oid in known_fixes])
+        history.save()
+
+
+def _facts(mined: Mined, training: Training, fixes_in_use: int | None) -> Report:
     project = mined.project
-    in_use = choose_model(project)[0]
-    if in_use.kind == "trained":
-        training = train(mined, links, variant=variant or in_use.provenance.szz, learner=in_use.provenance.learner)
-    else:
-        training = train(mined, links, variant=variant)
     recent = training.ripe.oids[-_PLACE_COMMITS:].tolist()
     directories, files = _places(mined, training, set(recent))
     headers = {commit.oid: Header(commit.subject, commit.commit_time) for commit in mined.commits}
@@ -68,6 +82,7 @@ def report(mined: Mined, links: list[Link], *, variant: str | None = None) -> Re
         files=files,
         contributions=list(map(training.model.changes.explain, training.table.changes[-_EXPLAINED_COMMITS:].tolist())),
         headers=headers,
+        has_other_fixes=fixes_in_use not in (None, len(training.labels.links)),
     )
 
 

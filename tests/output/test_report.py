@@ -57,6 +57,13 @@ def test_a_new_repository_gets_a_page_that_says_what_is_unknown(repo, files):
     assert "Unknown: training needs" in page.text and "No fix was found" in page.text and "AUC" not in page.text
 
 
+def test_a_report_under_other_labels_leaves_the_scores_alone(trained):
+    before = trained.json("check", "HEAD")
+    trained.write({"jitguard.toml": "[fixes]\nignore = ['wrong total']\n"})
+    assert "other fixes" in trained.jitguard("report").err
+    assert trained.json("check", "HEAD") == before and before["review_order"][0]["fixes_in_past_year"]
+
+
 def test_places_follow_renames(repo):
     repo.commit("Start", {"old/a.py": branchy_function("a", 9), "gone.py": branchy_function("gone", 9)})
     repo.commit("Fix crash", {p: repo.read(p).replace("(limit)", "(limit - 1)") for p in ("old/a.py", "gone.py")})

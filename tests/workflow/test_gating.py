@@ -101,17 +101,22 @@ def test_a_model_trained_under_the_changes_settings_is_set_aside(trained):
         ("src/new.py", "x = 1\n# \0\n"),
         ("src/new.py", "x = 1\n" * 700_000),
         ("src/new.py", "x = 1\n" * 50_001),
-        ("src/new.py", MARKED["src/big0.py"]),
-        ("src/app.py", MARKED["src/big0.py"]),
-        ("src/new.js", "var x = 1;" * 2_000),
+        ("src/new.py", "# @generated\n" + "x = 1\n" * 50_001),
     ],
-    ids=["binary", "too large", "too long", "born generated", "newly generated", "minified"],
+    ids=["binary", "too large", "too long", "too long and marked"],
 )
 def test_source_that_escapes_scoring_is_no_pass(repo, path, text):
     gate = branch(repo, {path: text})
     verdict = gate()
     assert not verdict["passed"] and [file["path"] for file in verdict["unread"]] == [path]
     assert gate("--label", "accept-risk")["outcome"] == "accepted"
+
+
+def test_what_only_the_change_marks_as_generated_is_scored(trained):
+    files = MARKED | {"src/m1.py": MARKED["src/big0.py"], "src/[id] a.js": "if (x) { y = f(x); }" * 2_000}
+    verdict = branch(trained, files)("--fail-above", 50)
+    assert not verdict["passed"] and {file["path"] for file in verdict["review_order"]} == set(files)
+    assert "6 files that only this change marks" in verdict["notes"][0]
 
 
 def test_source_turned_into_a_link_to_other_text_is_no_pass(repo):

@@ -28,7 +28,11 @@ def evidence(report: Report) -> Html:
         rows = [
             [
                 _commit(report, link.commit),
-                join(link.method, tag("div", shortened(link.evidence, 80), class_="note")),
+                join(
+                    link.method,
+                    f" {link.issue}" if link.issue else "",
+                    tag("div", shortened(link.evidence, 80), class_="note"),
+                ),
                 _introducers(report, introducers.get(link.commit, [])),
             ]
             for link in links
