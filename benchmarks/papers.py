@@ -13,7 +13,6 @@ from tempfile import TemporaryDirectory
 from benchmarks.published import FAN, FAN_GROUPS, FAN_NF_FIRST, KONDO
 from jitguard.cli.common import progress_bars
 from jitguard.git.repository import Repository
-from jitguard.issues.exports import read_issues
 from jitguard.parallel import Progress
 from jitguard.study.changes import VARIANTS
 from jitguard.study.links import Design, study_links
@@ -21,6 +20,7 @@ from jitguard.study.reading import read_tables
 from jitguard.study.results import Result, grouped
 from jitguard.study.resume import default_folder
 from jitguard.study.szz import study_szz
+from jitguard.workflow.issues import load_issues
 from jitguard.workflow.project import Project
 
 _PROJECTS = [name for name in FAN if name != "mean"]
@@ -71,7 +71,7 @@ def compare_kondo(clone: Path, issues: Path, repetitions: int, folder: Path, pro
     with TemporaryDirectory() as copy:
         tip = join_branches(clone, copy)
         with Project(copy) as project:
-            result = study_links(project, tip, read_issues(issues), design, folder, progress)
+            result = study_links(project, tip, load_issues(project, [issues]), design, folder, progress)
     print("Kondo et al. / jitguard, over {repetitions} repetitions".format(**result))
     print("{commits} commits, {fixes} fixes, {fixed_bugs} fixed bugs\n".format(**result))
     print_table(

@@ -3,31 +3,28 @@
 Every function reads the repository's settings, and raises `JitguardError` for a problem that the caller can fix.
 """
 
-import io
+import logging
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, get_args
 
-import joblib
-import numpy as np
 from sklearn.ensemble import RandomForestClassifier
 
 from jitguard.errors import JitguardError
 from jitguard.features.kamei import METRICS
 from jitguard.features.rows import CHANGE_FEATURES
-from jitguard.files import replace_file
 from jitguard.git.commits import resolve_range
 from jitguard.linking.links import Link
-from jitguard.model.fitting import MIN_BUGGY, MIN_CLEAN, can_learn_from, local_estimator
 from jitguard.output.documents import assessment_document
 from jitguard.output.training import training_document
-from jitguard.parallel import Progress, no_progress
 from jitguard.settings import Variant
+from jitguard.study.estimator import export_estimator, fitted_estimator
 from jitguard.workflow import labelling, training
 from jitguard.workflow.assessing import Assessor
 from jitguard.workflow.dataset import dataset_rows
 from jitguard.workflow.examples import build_table
+from jitguard.workflow.issues import load_issues
 from jitguard.workflow.linking import find_links
 from jitguard.workflow.mined import Mined, mined_history
 from jitguard.workflow.project import Project
@@ -35,6 +32,8 @@ from jitguard.workflow.project import Project
 __all__ = ["JitguardError", "assess", "estimator", "export_estimator", "features", "label", "train"]
 
 PathName = str | os.PathLike[str]
+
+_LOG = logging.getLogger("jitguard")
 
 
 def label(
@@ -93,35 +92,14 @@ def assess(repository: PathName = ".", change: str | None = None, *, model: Path
 
 
 def estimator(
-    repository: PathName = ".",
-    *,
-    rev: str = "HEAD",
-    szz: str | None = None,
-    issues: PathName | None = None,
-    progress: Progress = no_progress,
+    repository: PathName = ".", *, rev: str = "HEAD", szz: str | None = None, issues: PathName | None = None
 ) -> RandomForestClassifier:
     """The forest that `train` fits to this history's commits, before it is blended with the starter and calibrated.
 
     `feature_names_in_` lists its inputs, which are columns of `features`.
     """
-    with _linked(repository, rev, szz, issues, progress) as (mined, links, variant):
-        table = build_table(mined, labelling.label(mined, links, variant))
-        ripe = table.ripe(mined.project.settings.train.ripening_days)
-    if not can_learn_from(ripe):
-        raise JitguardError(
-            f"{ripe.buggy.sum()} of {len(ripe)} commits are buggy; a forest needs {MIN_BUGGY}, and {MIN_CLEAN} clean",
-            "Check with `jitguard links` that the fixes are found.",
-        )
-    forest, names = local_estimator(ripe)
-    forest.feature_names_in_ = np.array(names, object)
-    return forest
-
-
-def export_estimator(forest: RandomForestClassifier, file: PathName) -> None:
-    """Write a file for `joblib.load`, which needs scikit-learn but not jitguard. jitguard itself never reads it."""
-    stream = io.BytesIO()
-    joblib.dump(forest, stream, compress=3)
-    replace_file(os.path.expanduser(file), stream.getvalue())
+    with _linked(repository, rev, szz, issues) as (mined, links, variant):
+        return fitted_estimator(mined, links, variant)
 
 
 def _project(repository: PathName) -> Project:
@@ -133,9 +111,12 @@ def _project(repository: PathName) -> Project:
 
 @contextmanager
 def _linked(
-    repository: PathName, rev: str, szz: str | None, issues: PathName | None, progress: Progress = no_progress
+    repository: PathName, rev: str, szz: str | None, issues: PathName | None
 ) -> Iterator[tuple[Mined, list[Link], str]]:
     if szz is not None and szz not in get_args(Variant):
         raise JitguardError(f"unknown SZZ variant {szz!r}", f"Choose one of {', '.join(get_args(Variant))}.")
-    with _project(repository) as project, mined_history(project, rev, progress) as mined:
-        yield mined, find_links(mined), szz or project.settings.train.szz
+    with _project(repository) as project:
+        known = None if issues is None else load_issues(project, [os.path.expanduser(issues)], _LOG.info)
+        with mined_history(project, rev) as mined:
+            links = find_links(mined, known, note=_LOG.info, as_of_tip=rev != "HEAD")
+            yield mined, links, szz or project.settings.train.szz

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from jitguard.cli.common import ClusterOption, OutputOption, RevOption, SzzOption, progress_bars, warn, write
+from jitguard.cli.links import IssuesOption, LinkerOption, TrackerOption, linked_history
 from jitguard.cluster import on_cluster
 from jitguard.errors import JitguardError
 
@@ -48,6 +49,9 @@ def szz(
     bootstraps: Annotated[int, typer.Option(min=1, max=_MAX_ROUNDS, help="The paper used 1,000.")] = 100,
     importance_bootstraps: Annotated[int, typer.Option(min=0, help="How many of them rank the metrics.")] = 25,
     rev: RevOption = "HEAD",
+    issues: IssuesOption = None,
+    tracker: TrackerOption = None,
+    linker: LinkerOption = None,
     seed: SeedOption = 0,
     state: StateOption = None,
     cluster: ClusterOption = None,
@@ -55,14 +59,21 @@ def szz(
     output_format: FormatOption = None,
 ) -> None:
     """Measure what each SZZ variant's wrong labels cost a model (Fan et al. 2019)."""
-    from jitguard.study.reading import read_repository, read_tables
+    from jitguard.study.reading import read_history, read_tables
     from jitguard.study.resume import default_folder
     from jitguard.study.szz import study_szz
 
-    _check_output(output, tables or [])
+    _check_output(output, tables or issues or [])
+    if not tables:
+        with linked_history(rev, issues, tracker, linker, cluster) as (mined, found):
+            changes = [read_history(mined, found)]
+    elif issues or tracker or linker or rev != "HEAD":
+        raise JitguardError("a table is labelled already", "Leave out --rev, --issues, --tracker and --linker.")
+    else:
+        changes = read_tables(tables)
     with on_cluster(cluster), progress_bars() as progress:
         result = study_szz(
-            read_tables(tables) if tables else [read_repository(rev, progress)],
+            changes,
             bootstraps=bootstraps,
             importance_bootstraps=importance_bootstraps,
             seed=seed,
@@ -74,7 +85,8 @@ def szz(
 
 @app.command()
 def links(
-    issues: Annotated[list[Path], typer.Option("--issues")],
+    issues: IssuesOption = None,
+    tracker: TrackerOption = None,
     delete: Annotated[
         list[int] | None,
         typer.Option(min=1, max=99, metavar="PERCENT", help="Of the links; repeat it for several. Default: 10 to 50."),
@@ -95,16 +107,21 @@ def links(
     output_format: FormatOption = None,
 ) -> None:
     """Delete issue links, and measure how well each linker makes up for them (Kondo et al. 2022)."""
-    from jitguard.issues.exports import read_issues
     from jitguard.study.links import Design, study_links
     from jitguard.study.resume import default_folder
+    from jitguard.workflow.issues import load_issues, sync_tracker
     from jitguard.workflow.project import Project
 
     _check_output(output, issues or [])
+    if issues and tracker:
+        raise JitguardError("--issues and --tracker were both given", "Choose one.")
     percents = sorted(set(delete or range(10, 51, 10)))
     design = Design(percents, repetitions, prediction_repetitions, [name.lower() for name in linker or ()], seed)
     with Project() as project, on_cluster(cluster), progress_bars() as progress:
-        known = read_issues(issues[0], project.settings.issues)
+        if tracker:
+            sync_tracker(project, tracker, warn, progress)
+        if not (known := load_issues(project, issues or (), warn)):
+            raise JitguardError("this study needs the project's issues", "Add --issues FILE or --tracker ADDRESS.")
         result = study_links(project, rev, known, design, state or default_folder(), progress)
     for note in result["notes"]:
         warn(note)
@@ -116,15 +133,17 @@ def estimator(
     file: Annotated[Path, typer.Argument(dir_okay=False, help="Where to write it, such as forest.joblib.")],
     rev: RevOption = "HEAD",
     szz: SzzOption = None,
+    issues: IssuesOption = None,
+    tracker: TrackerOption = None,
+    linker: LinkerOption = None,
     cluster: ClusterOption = None,
 ) -> None:
     """Write the scikit-learn forest that this history gives, for `joblib.load` in a notebook."""
-    from jitguard import api
+    from jitguard.study.estimator import export_estimator, fitted_estimator
 
-    _check_output(file, [])
-    with on_cluster(cluster), progress_bars() as progress:
-        forest = api.estimator(rev=rev, szz=szz.value if szz else None, progress=progress)
-    api.export_estimator(forest, file)
+    _check_output(file, issues or [])
+    with linked_history(rev, issues, tracker, linker, cluster) as (mined, found):
+        export_estimator(fitted_estimator(mined, found, szz and szz.value), file)
     print(f"Wrote {file}. Load it with joblib.load; feature_names_in_ lists its inputs.")
 
 

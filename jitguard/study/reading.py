@@ -13,15 +13,13 @@ import numpy as np
 
 from jitguard.errors import JitguardError
 from jitguard.features.kamei import METRICS
+from jitguard.linking.links import Link
 from jitguard.model.table import Floats, Mask
-from jitguard.parallel import Progress
 from jitguard.spreadsheet import Row, Sheet, column_name, read_sheet
 from jitguard.study.changes import VARIANTS, Changes
 from jitguard.workflow.dataset import dataset_rows
 from jitguard.workflow.labelling import label
-from jitguard.workflow.linking import find_links
-from jitguard.workflow.mined import mined_history
-from jitguard.workflow.project import Project
+from jitguard.workflow.mined import Mined
 
 _LABELS = tuple(f"buggy_{variant}" for variant in VARIANTS)
 _NEEDED = (*_LABELS, *METRICS)
@@ -41,12 +39,10 @@ def read_tables(paths: Iterable[Path]) -> list[Changes]:
     return [_changes(name if uses[name] == 1 else str(path), str(path), _sheet(path)) for path, name in names.items()]
 
 
-def read_repository(revision: str, progress: Progress) -> Changes:
-    """The table that `dataset` would export here."""
-    with Project() as project, mined_history(project, revision, progress) as mined:
-        links = find_links(mined)
-        records = dataset_rows(mined, [label(mined, links, variant) for variant in VARIANTS])
-    name = Path(project.repository.work_tree or ".").resolve().name
+def read_history(mined: Mined, links: list[Link]) -> Changes:
+    """The table that `dataset` would export."""
+    records = dataset_rows(mined, [label(mined, links, variant) for variant in VARIANTS])
+    name = Path(mined.project.repository.work_tree or ".").resolve().name
     return _changes(name, f"the history of {name}", _records_sheet(records))
 
 

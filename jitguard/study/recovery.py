@@ -7,7 +7,8 @@ import numpy as np
 
 from jitguard.evaluation.confusion import Confusion
 from jitguard.linking.corpus import Corpus
-from jitguard.linking.linkers import PAPER_LINKERS, parse_linker, run_linker
+from jitguard.linking.linkers import PAPER_LINKERS, run_linker
+from jitguard.linking.names import parse_linker
 
 KEYLESS = ("tf", "ts", "gs", "mt")
 """These read no issue key, so one run serves every deletion."""

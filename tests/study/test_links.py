@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 
 import pytest
 
+from jitguard import api
 from jitguard.study.results import grouped
 from tests.repos import DAY, branchy_function
 
@@ -68,6 +69,16 @@ def test_a_short_history_gets_every_linker_and_says_why_it_has_no_prediction(rep
     assert len(document["recovery"]) == 2 * (10 + 32 + 1)
     assert document["prediction"] == []
     assert "two years or more" in result.err
+
+
+def test_issues_label_the_history_for_the_api_and_the_other_study(repo):
+    fixes = build_tracked_history(repo, 150)
+    repo.write({"jitguard.toml": '[links]\nlinker = "ke"\n'})
+    rows = api.label(repo.path, issues=repo.path / "issues.jsonl")
+    assert sum(row["fix"] for row in rows) == fixes
+    result = repo.json("study", "szz", "--issues", "issues.jsonl", "--bootstraps", 1)
+    assert result["disagreement"][-1]["buggy"] == sum(row["buggy"] for row in rows) > 10
+    assert "needs the project's issues" in repo.jitguard("study", "links").err
 
 
 @pytest.mark.parametrize(
