@@ -17,12 +17,28 @@ def on_cluster(address: str | None) -> Iterator[None]:
     if address is None:
         yield
         return
+    from concurrent.futures import CancelledError
+
     from joblib import parallel_config
 
     with _connect(address.strip()) as client:
         _check_workers(client, address)
-        with parallel_config(backend="dask", client=client, n_jobs=-1):
-            yield
+        from distributed import KilledWorker
+
+        with parallel_config(backend="dask", client=client, n_jobs=-1) as config:
+            _report_lost_tasks(config["backend"])
+            try:
+                yield
+            except (CancelledError, KilledWorker) as error:
+                lost = (
+                    "workers kept dying, perhaps out of memory"
+                    if isinstance(error, KilledWorker)
+                    else "its scheduler is gone"
+                )
+                raise JitguardError(
+                    f"the cluster at {address} failed: {lost}",
+                    "See its logs, then run the command again; what was mined is kept.",
+                ) from None
 
 
 def _connect(address: str) -> Any:
@@ -38,6 +54,18 @@ def _connect(address: str) -> Any:
         return connect(address, timeout=_WAIT_SECONDS)
     except (OSError, ValueError, TypeError) as error:
         raise JitguardError(f"cannot reach a Dask scheduler at {address}: {error}", advice) from None
+
+
+def _report_lost_tasks(backend: Any) -> None:
+    """joblib's backend does not pass it on when Dask gives a task up, and would wait for ever."""
+    submit = backend.submit
+
+    def submit_and_watch(task: Any, callback: Any) -> Any:
+        future = submit(task, callback=callback)
+        future.add_done_callback(lambda done: done.exception() and callback(done.exception()))
+        return future
+
+    backend.submit = submit_and_watch
 
 
 def _check_workers(client: Any, address: str) -> None:

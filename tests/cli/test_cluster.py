@@ -1,6 +1,5 @@
 """`--cluster` and `starter`, on a real Dask scheduler and workers at the loopback address."""
 
-import json
 import os
 import subprocess
 import sys
@@ -10,6 +9,7 @@ import pytest
 
 import jitguard
 from jitguard.cluster import on_cluster
+from jitguard.errors import JitguardError
 from jitguard.parallel import map_batches
 from jitguard.workflow import training
 from jitguard.workflow.linking import find_links
@@ -65,6 +65,14 @@ def test_losing_a_worker_leaves_the_result_as_on_one_machine(repo, scheduler, st
     assert shared == train(alone.path, lambda *_: None)
 
 
+def test_a_task_that_kills_its_workers_is_an_error_not_a_wait(scheduler, start_worker):
+    scheduler.scheduler.allowed_failures = 0
+    start_worker()
+    scheduler.wait_for_workers(1, timeout=120)
+    with pytest.raises(JitguardError, match="workers kept dying"), on_cluster(scheduler.scheduler_address):
+        list(map_batches(lambda batch: os._exit(1), range(3), batch_size=1, stage=""))
+
+
 def test_a_worker_with_another_release_is_refused(trained, scheduler, start_worker, tmp_path):
     (tmp_path / "old/jitguard").mkdir(parents=True)
     (tmp_path / "old/jitguard/__init__.py").write_text("__version__ = '0.0.0'")
@@ -97,7 +105,7 @@ def test_an_organisations_starter_scores_a_new_repository(trained, repo, tmp_pat
     assert result.code == 0, result.err
     assert "2 repositories" in result.out
     assert f"left out {repo.path.resolve()}" in result.err
-    assert "example.com" not in json.dumps(json.loads(model.read_text()))
+    assert "example.com" not in model.read_text()
 
     repo.stage({"b.py": trained.read("src/m0.py")})
     ours, shipped = repo.json("check", "--model", model), repo.json("check")
