@@ -1,23 +1,40 @@
 """`blame`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from jitguard.cli.common import Format, FormatOption, SzzOption
+from jitguard.cli.common import Format, FormatOption, SzzOption, progress_bars, warn
+from jitguard.errors import JitguardError
 
 
 def blame(
-    fixes: Annotated[list[str], typer.Argument(metavar="FIX...", help="Commits that fixed a bug.")],
+    fixes: Annotated[
+        list[str] | None, typer.Argument(metavar="FIX...", help="Commits that fixed a bug, or .json lists of them.")
+    ] = None,
     szz: SzzOption = None,
+    file: Annotated[
+        Path | None, typer.Option("--file", dir_okay=False, help="A JSON list of fixes, as pyszz takes it.")
+    ] = None,
     output_format: FormatOption = Format.TEXT,
 ) -> None:
     """Show which commits introduced what these commits fixed, and why."""
     from jitguard.output.blame import blame_document, blame_text
     from jitguard.output.documents import to_json
     from jitguard.workflow import blaming
+    from jitguard.workflow.fix_lists import Fix, read_fix_list
     from jitguard.workflow.project import Project
 
-    with Project() as project:
-        found = blaming.blame(project, fixes, szz.value if szz else project.settings.train.szz)
+    wanted = read_fix_list(file) if file else []
+    for name in fixes or ():
+        # A revision such as ":/Fix package.json" can end that way too.
+        is_list = name.lower().endswith(".json") and not name.startswith(":")
+        wanted += read_fix_list(Path(name)) if is_list else [Fix(name)]
+    if not wanted:
+        raise JitguardError("no fix was given", "Name a commit, as in `jitguard blame HEAD`, or a list with --file.")
+    with Project() as project, progress_bars() as progress:
+        found = blaming.blame(project, wanted, szz.value if szz else project.settings.train.szz, progress)
+    if found.skipped:
+        warn(f"skipped {len(found.skipped):,} listed fixes that this repository lacks, such as {found.skipped[0]}")
     print(to_json(blame_document(found)) if output_format is Format.JSON else blame_text(found))

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from collections.abc import Iterable, Sequence
 
 from jitguard.git.repository import GitError, Repository, decode
 
@@ -32,3 +33,19 @@ def blame_lines(repository: Repository, commit: str, path: str, lines: list[int]
         for offset in range(int(count)):
             origins[int(final) - 1 + offset] = (oid.decode(), decode(unquoted), int(source) - 1 + offset)
     return origins
+
+
+def latest_changes(repository: Repository, commit: str, path: str, count: int) -> list[str]:
+    """The last non-merge commits up to `commit` that changed `path`, newest first. Renames end the list."""
+    options = (f"--max-count={count}", "--no-merges", "--remove-empty")
+    return repository.text("rev-list", *options, commit, "--", f":(top,literal){path}").split()
+
+
+def latest_commits(repository: Repository, tips: Sequence[str], count: int) -> list[str]:
+    return repository.text("rev-list", f"--max-count={count}", *tips, "--").split() if tips else []
+
+
+def count_commits(repository: Repository, tips: Iterable[str], exclude: Iterable[str]) -> int:
+    """How many commits `tips` reach that `exclude` do not."""
+    request = "".join(f"{name}\n" for name in (*tips, *(f"^{oid}" for oid in exclude)))
+    return int(repository.run("rev-list", "--count", "--ignore-missing", "--stdin", stdin=request.encode()))

@@ -1,48 +1,114 @@
 """What `blame` found, as text and as JSON."""
 
-from collections import defaultdict
+from datetime import UTC, datetime
 from typing import Any
 
-from jitguard.output.terminal import printable
-from jitguard.szz.walk import BlamedLine, Trace
-from jitguard.workflow.blaming import Blame
+from jitguard.git.commits import Commit
+from jitguard.output.terminal import percent, printable, shortened
+from jitguard.szz.walk import Step, Suspect
+from jitguard.workflow.blaming import Blame, Verdict
+
+_SHOWN_LINES = 8
+_SHOWN_RUNNERS_UP = 2
+_LEAST_SHOWN_CONFIDENCE = 0.05
+_TEXT_WIDTH = 200
 
 
 def blame_document(blame: Blame) -> dict[str, Any]:
-    return {"fixes": [_fix_document(trace, blame) for trace in blame.traces]}
+    fixes = [_fix_document(verdict, blame) for verdict in blame.verdicts]
+    return {"szz": blame.variant, "fixes": fixes, "skipped": blame.skipped}
 
 
 def blame_text(blame: Blame) -> str:
-    lines = []
-    for fix in blame_document(blame)["fixes"]:
-        lines.append(f"fix {fix['fix'][:10]} {printable(fix['subject'])}")
-        for found in fix["introducers"]:
-            lines.append(f"  introduced by {found['commit'][:10]} {printable(found['subject'])}")
-            lines += [f"    {printable(line['path'])}:{line['line']}" for line in found["lines"]]
-            lines += [f"    stepped over {s['commit'][:10]}: {s['reason']}" for s in found["stepped_over"]]
-        if not fix["introducers"]:
-            lines.append("  no introducer: the fix removes no line that could have held the bug")
-    return "\n".join(lines)
+    return "\n\n".join("\n".join(map(printable, _fix_lines(verdict, blame))) for verdict in blame.verdicts)
 
 
-def _fix_document(trace: Trace, blame: Blame) -> dict[str, Any]:
-    by_commit: dict[str, list[BlamedLine]] = defaultdict(list)
-    for line in trace.lines:
-        by_commit[line.origin.commit].append(line)
-    introducers = [
-        {
-            "commit": oid,
-            "subject": blame.commits[oid].subject,
-            "lines": [{"path": line.path, "line": line.line + 1} for line in lines],
-            "stepped_over": [s._asdict() for s in dict.fromkeys(s for line in lines for s in line.stepped_over)],
+def _fix_document(verdict: Verdict, blame: Blame) -> dict[str, Any]:
+    def described(suspect: Suspect) -> dict[str, Any]:
+        lines = [
+            {
+                "path": line.path,
+                "line": line.line + 1,
+                "text": shortened(verdict.texts[line.path, line.line], _TEXT_WIDTH),
+                "written_as": {"path": line.origin.path, "line": line.origin.line + 1},
+            }
+            for line in suspect.lines
+        ]
+        return {
+            "commit": suspect.commit,
+            "subject": blame.commits[suspect.commit].subject,
+            "date": _date(blame.commits[suspect.commit]),
+            "confidence" if blame.variant == "ranked" else "share": round(suspect.confidence, 3),
+            "reasons": suspect.reasons,
+            "lines": lines,
+            "stepped_over": [step._asdict() for step in _steps(suspect)],
         }
-        for oid, lines in sorted(by_commit.items(), key=lambda item: -len(item[1]))
-    ]
-    subject = blame.commits[trace.fix].subject
+
     return {
-        "fix": trace.fix,
-        "subject": subject,
-        "introducers": introducers,
-        "variants": trace.variants,
-        "bounded": trace.bounded,
+        "fix": verdict.fix.oid,
+        "subject": verdict.fix.subject,
+        "introducers": list(map(described, verdict.introducers)),
+        "runners_up": list(map(described, verdict.runners_up)),
+        "after_report": list(map(described, verdict.too_late)),
+        "named_in_message": [
+            {"commit": oid, "subject": blame.commits[oid].subject, "text": text} for oid, text in verdict.named.items()
+        ],
+        "variants": verdict.trace.variants,
+        "bounded": verdict.trace.bounded,
+        "notes": _notes(verdict, blame.variant),
     }
+
+
+def _fix_lines(verdict: Verdict, blame: Blame) -> list[str]:
+    def title(oid: str) -> str:
+        return f"{oid[:10]} {_date(blame.commits[oid])} {shortened(blame.commits[oid].subject, 80)}"
+
+    lines = [f"fix {title(verdict.fix.oid)}"]
+    for suspect in verdict.introducers:
+        label = f"likeliest ({percent(suspect.confidence)})" if blame.variant == "ranked" else "introduced by"
+        lines.append(f"  {label} {title(suspect.commit)}")
+        lines += [f"    {reason}" for reason in suspect.reasons]
+        places = list(dict.fromkeys((line.path, line.line) for line in suspect.lines))
+        for path, line in places[:_SHOWN_LINES]:
+            lines.append(f"      {path}:{line + 1}  {shortened(' '.join(verdict.texts[path, line].split()), 80)}")
+        if len(places) > _SHOWN_LINES:
+            lines.append(f"      and {len(places) - _SHOWN_LINES:,} more, which --format json lists")
+        lines += [f"    stepped over {title(step.commit)} ({step.reason})" for step in _steps(suspect)]
+    for suspect in verdict.runners_up[:_SHOWN_RUNNERS_UP]:
+        if suspect.confidence >= _LEAST_SHOWN_CONFIDENCE:
+            lines.append(f"  or perhaps ({percent(suspect.confidence)}) {title(suspect.commit)}")
+            lines.append(f"    {suspect.reasons[0]}")
+    lines += [f"  ruled out, as written after the report: {title(suspect.commit)}" for suspect in verdict.too_late]
+    for oid, text in verdict.named.items():
+        agrees = any(suspect.commit == oid for suspect in verdict.introducers)
+        lines.append(f"  the message {'also' if agrees else 'instead'} names {title(oid)}")
+        lines.append(f"    {shortened(text, 100)}")
+    return lines + [f"  note: {note}" for note in _notes(verdict, blame.variant)]
+
+
+def _steps(suspect: Suspect) -> list[Step]:
+    return list(dict.fromkeys(step for line in suspect.lines for step in line.stepped_over))
+
+
+def _notes(verdict: Verdict, variant: str) -> list[str]:
+    trace, notes = verdict.trace, []
+    if not verdict.fix.parents:
+        return ["this is a first commit, so nothing earlier can have introduced a bug"]
+    if verdict.fix.is_merge:
+        notes.append("this is a merge: all that it brings to its first parent was taken as one fix")
+    if trace.bounded:
+        notes.append("this fix is too large or its lines too well travelled to follow in full; the answer is partial")
+    if trace.unread:
+        notes.append(f"the history of {', '.join(trace.unread)} could not be read in full")
+    if fallen := sum(used != variant for used in trace.variants.values()):
+        notes.append(f"{fallen} of {len(trace.variants)} files got MA-SZZ, which does not see refactorings")
+    if not (verdict.introducers or verdict.too_late or trace.unread):
+        if variant == "ranked":
+            notes.append("no introducer: the fix changes no text that was there before")
+        else:
+            notes.append("no introducer: the fix removes no line that could have held the bug; try --szz ranked")
+    return notes
+
+
+def _date(commit: Commit) -> str:
+    return datetime.fromtimestamp(commit.author.time, UTC).date().isoformat()

@@ -1,13 +1,17 @@
 """Where the walk gets commits and line origins: the mined store, or git itself for a few fixes."""
 
-from collections.abc import Sequence
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
+from heapq import heappop, heappush
 from typing import NamedTuple, Protocol
 
-from jitguard.git.blame import blame_lines
-from jitguard.git.commits import read_commits, refuse_if_cut_off
+from jitguard.git.blame import blame_lines, latest_changes, latest_commits
+from jitguard.git.commits import Commit, read_commits, refuse_if_cut_off
 from jitguard.git.repository import Repository
-from jitguard.history.annotation import FILE_BITS, UNKNOWN, split_origin
+from jitguard.history.annotation import FILE_BITS, UNKNOWN, Revision, split_origin
 from jitguard.history.mining import mine
 from jitguard.history.records import MinedCommit
 from jitguard.history.store import History
@@ -22,53 +26,140 @@ class Place(NamedTuple):
     line: int
 
 
+class Question(NamedTuple):
+    """Who wrote these lines of the version that file `position` had *before* commit `oid`?"""
+
+    oid: str
+    position: int
+    lines: Sequence[int]
+
+
 class Graph(Protocol):
     def mined(self, oid: str) -> MinedCommit: ...
 
-    def origins(self, oid: str, position: int, lines: Sequence[int]) -> dict[int, Place]:
-        """Who wrote these lines of the version that file `position` had *before* commit `oid`."""
+    def origins(self, questions: Sequence[Question]) -> list[dict[int, Place]]:
+        """One answer per question, without the lines whose history cannot be read."""
+
+    def changes(self, oid: str, positions: Sequence[int], count: int) -> list[list[str]]:
+        """For files of a commit, the last non-merge commits before it to change each, back to a rename."""
+
+    def before(self, oid: str, count: int) -> list[Commit]:
+        """A commit's latest ancestors, in the order of `git log`."""
 
 
 class StoredGraph:
     def __init__(self, history: History) -> None:
         self._history = history
-        self._mined = lru_cache(512)(history.mined)
-        self._oid = lru_cache(None)(lambda number: history.commit(number).oid)
+        self.mined = lru_cache(512)(self._read)
+        self._header = lru_cache(None)(history.commit)
 
-    def mined(self, oid: str) -> MinedCommit:
-        return self._mined(self._history.mined_number(oid))
+    def _read(self, oid: str) -> MinedCommit:
+        return self._history.mined(self._history.mined_number(oid))
 
-    def origins(self, oid: str, position: int, lines: Sequence[int]) -> dict[int, Place]:
+    def origins(self, questions: Sequence[Question]) -> list[dict[int, Place]]:
+        return [self._origins(*question) for question in questions]
+
+    def changes(self, oid: str, positions: Sequence[int], count: int) -> list[list[str]]:
+        return [self._changes(self._revision(oid, position), count) for position in positions]
+
+    def before(self, oid: str, count: int) -> list[Commit]:
+        found: list[Commit] = []
+        reachable: list[tuple[int, int, Commit]] = []
+        seen = set()
+        commit = self._header(self._history.mined_number(oid))
+        while len(found) < count:
+            for parent in commit.parents:
+                if parent not in seen:
+                    seen.add(parent)
+                    header = self._header(self._history.mined_number(parent))
+                    heappush(reachable, (-header.commit_time, len(seen), header))
+            if not reachable:
+                break
+            found.append(commit := heappop(reachable)[2])
+        return found
+
+    def _revision(self, oid: str, position: int) -> Revision:
+        return self._history.graph.revision(self._history.mined_number(oid) << FILE_BITS | position)
+
+    def _origins(self, oid: str, position: int, lines: Sequence[int]) -> dict[int, Place]:
         graph = self._history.graph
-        edited = graph.revision(self._history.mined_number(oid) << FILE_BITS | position)
-        annotation = graph.annotate(edited.previous)
+        annotation = graph.annotate(self._revision(oid, position).previous)
         places = {}
         for line in lines:
             if line < len(annotation) and annotation[line] != UNKNOWN:
                 revision_id, origin_line = split_origin(annotation[line])
                 revision = graph.revision(revision_id)
-                places[line] = Place(self._oid(revision.commit), revision.file.path, origin_line)
+                places[line] = Place(self._header(revision.commit).oid, revision.file.path, origin_line)
         return places
+
+    def _changes(self, edited: Revision, count: int) -> list[str]:
+        """In the order of `git log`: of the versions within reach, always the one committed last."""
+        found: list[str] = []
+        reachable: list[tuple[int, int]] = []
+        seen = {UNKNOWN}
+        earlier = [edited.previous]
+        while len(found) < count:
+            for previous in set(earlier) - seen:
+                seen.add(previous)
+                heappush(reachable, (-self._header(previous >> FILE_BITS).commit_time, previous))
+            if not reachable:
+                break
+            revision = self._history.graph.revision(heappop(reachable)[1])
+            earlier = [previous for previous, _ in revision.sides() if revision.file.old_path == revision.file.path]
+            header = self._header(revision.commit)
+            if not header.is_merge and revision.file.path == edited.file.old_path:
+                found.append(header.oid)
+        return found
 
 
 class BlameGraph:
-    """Reads only the files and commits that a walk visits."""
+    """Reads only the files and commits that a walk visits, each once, with one git process per core."""
 
-    def __init__(self, repository: Repository, paths: PathSettings) -> None:
+    def __init__(self, repository: Repository, paths: PathSettings, *, squashed: str | None = None) -> None:
+        """The merge `squashed` is read as one change to its first parent."""
+        self._squashed = squashed
         self._repository = repository
         self._paths = paths
         self._mined: dict[str, MinedCommit] = {}
+        self._places: dict[tuple[str, int], dict[int, Place]] = defaultdict(dict)
 
     def mined(self, oid: str) -> MinedCommit:
-        if oid not in self._mined:
-            commits = read_commits(self._repository, [oid])
-            refuse_if_cut_off(self._repository, commits[0])
-            (self._mined[oid],) = mine(self._repository, self._paths, commits)
+        self._mine([oid])
         return self._mined[oid]
 
-    def origins(self, oid: str, position: int, lines: Sequence[int]) -> dict[int, Place]:
+    def origins(self, questions: Sequence[Question]) -> list[dict[int, Place]]:
+        self._mine(question.oid for question in questions)
+        with ThreadPoolExecutor(os.cpu_count()) as threads:
+            answers = list(threads.map(self._origins, questions))
+        self._mine(place.commit for places in answers for place in places.values())
+        return answers
+
+    def changes(self, oid: str, positions: Sequence[int], count: int) -> list[list[str]]:
         commit, files, _ = self.mined(oid)
-        if not lines or not files[position].old_blob:
-            return {}
-        found = blame_lines(self._repository, commit.parents[0], files[position].old_path, list(lines))
-        return {line: Place(*found[line]) for line in lines if line in found}
+        paths = [files[position].old_path for position in positions]
+        with ThreadPoolExecutor(os.cpu_count()) as threads:
+            found = list(
+                threads.map(lambda path: latest_changes(self._repository, commit.parents[0], path, count), paths)
+            )
+        self._mine(earlier for oids in found for earlier in oids)
+        return found
+
+    def before(self, oid: str, count: int) -> list[Commit]:
+        return read_commits(self._repository, latest_commits(self._repository, self.mined(oid).commit.parents, count))
+
+    def _mine(self, oids: Iterable[str]) -> None:
+        if missing := sorted(oid for oid in set(oids) if oid not in self._mined):
+            commits = read_commits(self._repository, missing)
+            for commit in commits:
+                refuse_if_cut_off(self._repository, commit)
+            commits = [c._replace(parents=c.parents[:1]) if c.oid == self._squashed else c for c in commits]
+            self._mined.update(zip(missing, mine(self._repository, self._paths, commits), strict=True))
+
+    def _origins(self, question: Question) -> dict[int, Place]:
+        oid, position, lines = question
+        commit, files, _ = self._mined[oid]
+        known = self._places[oid, position]
+        if files[position].old_blob and (unknown := [line for line in lines if line not in known]):
+            found = blame_lines(self._repository, commit.parents[0], files[position].old_path, unknown)
+            known.update((line, Place(*place)) for line, place in found.items())
+        return {line: known[line] for line in lines if line in known}

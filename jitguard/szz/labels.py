@@ -18,7 +18,7 @@ class Bug(NamedTuple):
     lines: dict[str, list[int]]
     """The buggy lines (from 0) of each buggy file, as the introducer left them. Named files may list none."""
     confidence: float
-    """1 where the fix names the introducer; otherwise the introducer's share of the evidence."""
+    """1 where the fix names the introducer; else ranked SZZ's confidence, or the introducer's share of the lines."""
 
 
 class Findings(NamedTuple):
@@ -27,14 +27,18 @@ class Findings(NamedTuple):
     accused: dict[str, tuple[float, dict[str, list[int]]]]
     variants: dict[str, str]
     bounded: bool
+    ranked: bool = False
+    """Whether `accused` are rivals, likeliest first, of which only one is to blame."""
 
     @classmethod
     def of(cls, trace: Trace) -> "Findings":
-        lines: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
-        for blamed in trace.lines:
-            lines[blamed.origin.commit][blamed.origin.path].append(blamed.origin.line)
-        accused = {oid: (sum(map(len, files.values())) / len(trace.lines), dict(files)) for oid, files in lines.items()}
-        return cls(accused, trace.variants, trace.bounded)
+        accused = {}
+        for suspect in trace.suspects():
+            lines = defaultdict(list)
+            for blamed in suspect.lines:
+                lines[blamed.origin.path].append(blamed.origin.line)
+            accused[suspect.commit] = (suspect.confidence, dict(lines))
+        return cls(accused, trace.variants, trace.bounded, bool(trace.ranking))
 
     def pack(self) -> bytes:
         return json.dumps(self).encode()
@@ -60,12 +64,14 @@ def find_bugs(
             and not history.commit(number).is_merge
         ]
         for oid in named:
-            lines = accused[oid][1] if oid in accused else _shared_files(history, link.commit, oid)
+            lines = (oid in accused and accused[oid][1]) or _shared_files(history, link.commit, oid)
             bugs[link.commit, oid] = Bug(link.commit, oid, lines, 1.0)
         for oid, (share, lines) in () if named else accused.items():
             # SZZ's step 4: code written after the report did not cause it.
             if link.reported is None or history.times[history.mined_number(oid)] <= link.reported:
-                bugs[link.commit, oid] = Bug(link.commit, oid, lines, share)
+                bugs[link.commit, oid] = Bug(link.commit, oid, lines or _shared_files(history, link.commit, oid), share)
+                if findings[link.commit].ranked:
+                    break
     return list(bugs.values())
 
 

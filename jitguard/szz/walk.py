@@ -7,7 +7,7 @@ from typing import NamedTuple
 from jitguard.git.patch import Content
 from jitguard.history.records import MinedCommit
 from jitguard.syntax.kinds import Kind, PathRules
-from jitguard.szz.graph import Graph, Place
+from jitguard.szz.graph import Graph, Place, Question
 from jitguard.szz.variants import Judge
 
 MAX_FILES = 100
@@ -21,12 +21,24 @@ class Step(NamedTuple):
     reason: str
 
 
+Trail = tuple[str, int, tuple[Step, ...]]
+"""A path and line before the fix, and the steps taken from there."""
+
+
 class BlamedLine(NamedTuple):
     path: str
     line: int
     """Counted from 0, in the file as it was before the fix."""
     origin: Place
     stepped_over: tuple[Step, ...] = ()
+
+
+class Suspect(NamedTuple):
+    commit: str
+    confidence: float
+    """From ranked SZZ, the chance that this is the introducer; otherwise its share of the blamed lines."""
+    reasons: list[str]
+    lines: list[BlamedLine]
 
 
 class Trace(NamedTuple):
@@ -36,6 +48,25 @@ class Trace(NamedTuple):
     """The variant that each file got, which differs from the one asked for where RA-SZZ falls back."""
     bounded: bool = False
     """Whether a bound cut the walk short."""
+    unread: Sequence[str] = ()
+    """Fixed files with a version that is missing or too large, so that some lines have no known origin."""
+    ranking: Sequence[Suspect] = ()
+    """From ranked SZZ alone, likeliest first. `lines` are then those of the first."""
+
+    def suspects(self) -> list[Suspect]:
+        """The ranking or, from a classic variant, the author of every line, those with most lines first."""
+        if self.ranking:
+            return list(self.ranking)
+        by_commit: dict[str, list[BlamedLine]] = defaultdict(list)
+        for line in self.lines:
+            by_commit[line.origin.commit].append(line)
+        total = len({line[:2] for line in self.lines})
+        suspects = []
+        for oid, lines in sorted(by_commit.items(), key=lambda item: -len(item[1])):
+            part = "the line" if total == 1 else f"{len({line[:2] for line in lines})} of the {total} lines"
+            reason = f"wrote {part} that the fix removes or changes"
+            suspects.append(Suspect(oid, len(lines) / len(self.lines), [reason], lines))
+        return suspects
 
 
 class Walker:
@@ -55,10 +86,11 @@ class Walker:
             suspects[position] = lines[:allowance]
             bounded |= len(lines) > allowance
             allowance -= len(suspects[position])
-        blamed = self.follow(fix, suspects)
+        unread = {file.old_path for file in fix.files if file.content in (Content.MISSING, Content.TOO_LARGE)}
+        blamed = self.follow(fix, suspects, unread)
         bounded |= any(len(line.stepped_over) == MAX_STEPS for line in blamed)
         variants = {fix.files[position].path: self.judge.variant_for(fix, position) for position in suspects}
-        return Trace(oid, blamed, variants, bounded)
+        return Trace(oid, blamed, variants, bounded, sorted(unread))
 
     def fixed_files(self, fix: MinedCommit) -> list[int]:
         """The positions of a fix's source files or, if it has none, of all its text files."""
@@ -70,9 +102,10 @@ class Walker:
         ]
         return [position for position in source or text if fix.files[position].old_blob]
 
-    def follow(self, fix: MinedCommit, suspects: Mapping[int, Sequence[int]]) -> list[BlamedLine]:
-        """Blame any lines of the files before a fix, given by file position."""
-        Trail = tuple[str, int, tuple[Step, ...]]
+    def follow(
+        self, fix: MinedCommit, suspects: Mapping[int, Sequence[int]], unread: set[str] | None = None
+    ) -> list[BlamedLine]:
+        """Blame any lines of the files before a fix, given by file position. Files that lose a line join `unread`."""
         frontier: dict[tuple[str, int], list[tuple[int, Trail]]] = {
             (fix.commit.oid, position): [(line, (fix.files[position].old_path, line, ())) for line in lines]
             for position, lines in suspects.items()
@@ -81,13 +114,15 @@ class Walker:
         blamed = []
         while frontier:
             current, frontier = frontier, defaultdict(list)
-            for (oid, position), trails in current.items():
-                places = self.graph.origins(oid, position, sorted({line for line, _ in trails}))
+            questions = [Question(*file, sorted({line for line, _ in trails})) for file, trails in current.items()]
+            for trails, places in zip(current.values(), self.graph.origins(questions), strict=True):
                 for line, (path, fixed_line, steps) in trails:
                     if (place := places.get(line)) is None:
+                        if unread is not None:
+                            unread.add(path)
                         continue
                     mined = self.graph.mined(place.commit)
-                    there = _position_of(mined, place.path)
+                    there = position_of(mined, place.path)
                     may_go_on = there is not None and len(steps) < MAX_STEPS
                     detour = self.judge.detour(mined, there or 0, place.line) if may_go_on else None
                     if detour is None:
@@ -98,5 +133,5 @@ class Walker:
         return sorted(set(blamed))
 
 
-def _position_of(mined: MinedCommit, path: str) -> int | None:
+def position_of(mined: MinedCommit, path: str) -> int | None:
     return next((position for position, file in enumerate(mined.files) if file.path == path), None)

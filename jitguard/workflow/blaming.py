@@ -1,36 +1,110 @@
 """`blame`: which commits introduced what some fixes repaired. It needs no training."""
 
+import re
 from collections.abc import Sequence
+from contextlib import nullcontext
 from typing import NamedTuple
 
 from jitguard.errors import JitguardError
-from jitguard.git.commits import Commit, read_commits, resolve
-from jitguard.history.update import open_history
-from jitguard.szz.graph import BlameGraph, Graph, StoredGraph
-from jitguard.szz.variants import VARIANTS, Judge, ignored_revisions
-from jitguard.szz.walk import Trace, Walker
+from jitguard.git.blame import count_commits
+from jitguard.git.commits import Commit, find_commit, read_commits, resolve
+from jitguard.git.repository import Repository, decode
+from jitguard.parallel import Progress, no_progress
+from jitguard.szz.graph import BlameGraph, StoredGraph
+from jitguard.szz.texts import Texts
+from jitguard.szz.variants import ignored_revisions
+from jitguard.szz.walk import Suspect, Trace
+from jitguard.workflow.fix_lists import Fix
 from jitguard.workflow.project import Project
+from jitguard.workflow.tracing import history_for, make_tracer
+
+_MAX_MENTIONS = 10
+_ABBREVIATION = re.compile(r"\b[0-9a-f]{7,64}\b", re.IGNORECASE)
+
+
+class Verdict(NamedTuple):
+    """What was found for one fix."""
+
+    fix: Commit
+    trace: Trace
+    introducers: list[Suspect]
+    runners_up: list[Suspect]
+    too_late: list[Suspect]
+    """Commits that were written after the bug was reported."""
+    named: dict[str, str]
+    """Earlier commits that the message mentions, each with the line that does. No variant reads these."""
+    texts: dict[tuple[str, int], str]
+    """The blamed lines, by path and line before the fix."""
 
 
 class Blame(NamedTuple):
-    traces: list[Trace]
+    variant: str
+    verdicts: list[Verdict]
     commits: dict[str, Commit]
-    """The headers of all commits that the traces mention."""
+    """The headers of all commits that the verdicts mention."""
+    skipped: list[str]
+    """Listed fixes that this repository lacks."""
 
 
-def blame(project: Project, revisions: Sequence[str], variant: str) -> Blame:
+def blame(project: Project, fixes: Sequence[Fix], variant: str, progress: Progress = no_progress) -> Blame:
     repository = project.repository
-    fixes = read_commits(repository, [resolve(repository, revision) for revision in revisions])
-    for fix in fixes:
-        if fix.is_merge:
-            raise JitguardError(f"{fix.oid[:10]} is a merge", "Name the commits of its branch that made the fix.")
-    judge = Judge(repository, VARIANTS[variant], ignored_revisions(project.reader("HEAD")))
-    history = open_history(repository)
-    is_mined = history is not None and all(history.number(fix.oid) is not None for fix in fixes)
-    graph: Graph = StoredGraph(history) if history and is_mined else BlameGraph(repository, project.settings.paths)
-    walker = Walker(graph, judge, project.path_rules("HEAD"))
-    traces = [walker.trace(fix.oid) for fix in fixes]
-    mentioned = {trace.fix for trace in traces}
-    for line in (line for trace in traces for line in trace.lines):
-        mentioned |= {line.origin.commit, *(step.commit for step in line.stepped_over)}
-    return Blame(traces, {commit.oid: commit for commit in read_commits(repository, mentioned)})
+    oids = [(find_commit if fix.listed else resolve)(repository, fix.revision) for fix in fixes]
+    wanted = [(oid, fix.reported) for oid, fix in zip(oids, fixes, strict=True) if oid]
+    if not wanted:
+        raise JitguardError("none of the listed fixes is in this repository", "Run jitguard in theirs, or fetch them.")
+    commits = {commit.oid: commit for commit in read_commits(repository, (oid for oid, _ in wanted))}
+    traces = _trace_all(project, list(commits.values()), variant, progress)
+    named = {oid: _named(repository, commit) for oid, commit in commits.items()}
+    suspects = {oid: trace.suspects() for oid, trace in traces.items()}
+    mentioned = {oid for names in named.values() for oid in names}
+    for suspect in (suspect for found in suspects.values() for suspect in found):
+        mentioned |= {suspect.commit, *(step.commit for line in suspect.lines for step in line.stepped_over)}
+    commits |= {commit.oid: commit for commit in read_commits(repository, mentioned)}
+
+    verdicts = []
+    texts = Texts(repository)
+    for oid, reported in wanted:
+        late = [s for s in suspects[oid] if reported is not None and commits[s.commit].author.time > reported]
+        timely = [suspect for suspect in suspects[oid] if suspect not in late]
+        chosen = 1 if variant == "ranked" else len(timely)
+        lines = _texts(texts, commits[oid], suspects[oid])
+        verdicts.append(Verdict(commits[oid], traces[oid], timely[:chosen], timely[chosen:], late, named[oid], lines))
+    skipped = [fix.revision for oid, fix in zip(oids, fixes, strict=True) if oid is None]
+    return Blame(variant, verdicts, commits, skipped)
+
+
+def _trace_all(project: Project, fixes: list[Commit], variant: str, progress: Progress) -> dict[str, Trace]:
+    repository, paths = project.repository, project.settings.paths
+    setup = (variant, project.path_rules("HEAD"), ignored_revisions(project.reader("HEAD")))
+    history = history_for(project, [fix.oid for fix in fixes if not fix.is_merge], variant, progress)
+    traces = {}
+    with nullcontext() if history is None else history:
+        from_git = make_tracer(project, BlameGraph(repository, paths), *setup)
+        from_store = from_git if history is None else make_tracer(project, StoredGraph(history), *setup)
+        for done, fix in enumerate(fixes):
+            progress("Tracing fixes", done, len(fixes))
+            if fix.is_merge:
+                trace = make_tracer(project, BlameGraph(repository, paths, squashed=fix.oid), *setup)
+            else:
+                trace = from_git if history is None or history.number(fix.oid) is None else from_store
+            traces[fix.oid] = trace(fix.oid)
+    return traces
+
+
+def _named(repository: Repository, fix: Commit) -> dict[str, str]:
+    mentions = [(word, line.strip()) for line in fix.message.splitlines() for word in _ABBREVIATION.findall(line)]
+    named: dict[str, str] = {}
+    for word, line in mentions[:_MAX_MENTIONS]:
+        oid = find_commit(repository, word)
+        # "Cherry picked from" and the like name commits that the fix does not descend from.
+        if oid and oid.startswith(word.lower()) and not count_commits(repository, [oid], fix.parents):
+            named.setdefault(oid, line)
+    return named
+
+
+def _texts(texts: Texts, fix: Commit, suspects: list[Suspect]) -> dict[tuple[str, int], str]:
+    places = sorted({(line.path, line.line) for suspect in suspects for line in suspect.lines})
+    return {
+        (path, line): decode(b"".join(texts.lines(f"{fix.parents[0]}:{path}")[line : line + 1])).strip()
+        for path, line in places
+    }

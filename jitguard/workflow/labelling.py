@@ -7,13 +7,14 @@ from functools import partial
 from jitguard.git.commits import find_commit
 from jitguard.history.store import History
 from jitguard.linking.links import Link
+from jitguard.model.ranker import load_ranker
 from jitguard.syntax.kinds import PathRules
 from jitguard.szz.graph import StoredGraph
 from jitguard.szz.labels import Bug, Findings, find_bugs
-from jitguard.szz.variants import VARIANTS, Judge, ignored_revisions
-from jitguard.szz.walk import Walker
+from jitguard.szz.variants import ignored_revisions
 from jitguard.workflow.mined import Mined
 from jitguard.workflow.project import Project
+from jitguard.workflow.tracing import make_tracer
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ def label(mined: Mined, links: list[Link], variant: str) -> Labels:
         f"szz-{variant}",
         partial(_tracer, variant, ignored),
         list(dict.fromkeys(link.commit for link in links)),
-        depends_on=sorted(ignored),
+        depends_on=(sorted(ignored), load_ranker() if variant == "ranked" else None),
         stage="Tracing fixes",
     )
     findings = {oid: Findings.unpack(value) for oid, value in packed.items()}
@@ -41,5 +42,5 @@ def label(mined: Mined, links: list[Link], variant: str) -> Labels:
 def _tracer(
     variant: str, ignored: frozenset[str], project: Project, history: History, rules: PathRules
 ) -> Callable[[str], bytes]:
-    walker = Walker(StoredGraph(history), Judge(project.repository, VARIANTS[variant], ignored), rules)
-    return lambda oid: Findings.of(walker.trace(oid)).pack()
+    trace = make_tracer(project, StoredGraph(history), variant, rules, ignored)
+    return lambda oid: Findings.of(trace(oid)).pack()

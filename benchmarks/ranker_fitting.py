@@ -1,0 +1,103 @@
+"""Fitting the model of ranked SZZ: each fix is one choice among its candidates and "none of them"."""
+
+from array import array
+from collections.abc import Sequence
+from types import SimpleNamespace
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import minimize
+from sklearn.tree import DecisionTreeRegressor
+
+from jitguard.model.forest import Forest
+from jitguard.model.forests import as_forest
+from jitguard.model.ranker import RankerModel
+from jitguard.szz.evidence import Evidence
+
+Floats = NDArray[np.float64]
+
+_PENALTY = 100.0
+_TREES = 200
+_LEARNING_RATE = 0.08
+_LEAF_PENALTY = 5.0
+_TREE = {"max_depth": 4, "max_features": 0.15, "min_samples_leaf": 20, "splitter": "random"}
+
+
+class Example(NamedTuple):
+    project: str
+    """Repositories that share history are one project."""
+    fix: str
+    introducers: frozenset[str]
+    candidates: dict[str, Evidence]
+
+
+class _Choices:
+    def __init__(self, examples: Sequence[Example], names: Sequence[str]) -> None:
+        rows = [[row[name] for name in names] for example in examples for row in example.candidates.values()]
+        self.inputs = np.sqrt(np.array(rows, np.float64))
+        self.fixes = np.repeat(np.arange(len(examples)), [len(example.candidates) for example in examples])
+        right = np.array([oid in example.introducers for example in examples for oid in example.candidates])
+        self.targets = right / np.maximum(1, np.bincount(self.fixes, right))[self.fixes]
+        # A project with four times the fixes counts twice as much.
+        _, projects, sizes = np.unique([e.project for e in examples], return_inverse=True, return_counts=True)
+        weights = np.maximum(sizes, 200)[projects] ** -0.5
+        self.fix_weights = weights / weights.mean()
+        self.weights = self.fix_weights[self.fixes]
+
+    def judge(self, scores: Floats) -> tuple[float, Floats]:
+        """The log loss, and each candidate's chance."""
+        odds = np.exp(scores)
+        totals = 1 + np.bincount(self.fixes, odds, len(self.fix_weights))
+        return self.fix_weights @ np.log(totals) - (self.weights * self.targets) @ scores, odds / totals[self.fixes]
+
+
+def fit_ranker(examples: Sequence[Example]) -> RankerModel:
+    """The mean of a linear model and boosted trees, which carries over to other projects better than either."""
+    names = list(next(row for example in examples for row in example.candidates.values()))
+    choices = _Choices(examples, names)
+    weights, bias = _fit_linear(choices)
+    forest, scale, offset = _fit_trees(choices, names)
+    halved = {name: round(weight / 2, 5) for name, weight in zip(names, weights.tolist(), strict=True)}
+    return RankerModel(halved, (bias + offset) / 2, forest, scale / 2)
+
+
+def _fit_linear(choices: _Choices) -> tuple[Floats, float]:
+    mean, spread = choices.inputs.mean(0), choices.inputs.std(0) + 1e-3
+    inputs = (choices.inputs - mean) / spread
+
+    def objective(parameters: Floats) -> tuple[float, Floats]:
+        weights = parameters[:-1]
+        loss, chances = choices.judge(inputs @ weights + parameters[-1])
+        errors = choices.weights * (chances - choices.targets)
+        return loss + _PENALTY * weights @ weights, np.append(errors @ inputs + 2 * _PENALTY * weights, errors.sum())
+
+    best = minimize(objective, np.zeros(len(mean) + 1), jac=True, method="L-BFGS-B").x
+    return best[:-1] / spread, float(best[-1] - best[:-1] @ (mean / spread))
+
+
+def _fit_trees(choices: _Choices, names: Sequence[str]) -> tuple[Forest, float, float]:
+    """Newton boosting. The score is `offset + scale * forest.predict(row)`."""
+    inputs = np.asfortranarray(choices.inputs, np.float32)
+    scores = np.full(len(inputs), -1.0)
+    trees, steps = [], []
+    for seed in range(_TREES):
+        _, chances = choices.judge(scores)
+        errors = choices.weights * (choices.targets - chances)
+        curvature = choices.weights * (chances * (1 - chances) + 1e-4)
+        tree = DecisionTreeRegressor(random_state=seed, **_TREE).fit(inputs, errors / curvature, curvature)
+        leaves = tree.apply(inputs)
+        steps.append(_LEARNING_RATE * np.bincount(leaves, errors) / (np.bincount(leaves, curvature) + _LEAF_PENALTY))
+        scores += steps[-1][leaves]
+        trees.append(tree)
+    values = np.concatenate(steps)
+    low, width = float(values.min()), float(np.ptp(values))
+    return _as_forest(trees, (values - low) / width, names), _TREES * width, _TREES * low - 1
+
+
+def _as_forest(trees: Sequence[DecisionTreeRegressor], values: Floats, names: Sequence[str]) -> Forest:
+    """`as_forest` takes a classifier, so give it these trees' shapes with two classes, then the real values."""
+    fields = ("node_count", "feature", "threshold", "children_right")
+    shapes = [{field: getattr(tree.tree_, field) for field in fields} for tree in trees]
+    members = [SimpleNamespace(tree_=SimpleNamespace(**shape, value=np.zeros((1, 1, 2)))) for shape in shapes]
+    return as_forest(SimpleNamespace(estimators_=members), names, names)._replace(values=array("f", values.tolist()))
