@@ -70,7 +70,9 @@ def _fit_linear(choices: _Choices) -> tuple[Floats, float]:
         weights = parameters[:-1]
         loss, chances = choices.judge(inputs @ weights + parameters[-1])
         errors = choices.weights * (chances - choices.targets)
-        return loss + _PENALTY * weights @ weights, np.append(errors @ inputs + 2 * _PENALTY * weights, errors.sum())
+        return loss + _PENALTY * float(weights @ weights), np.append(
+            errors @ inputs + 2 * _PENALTY * weights, errors.sum()
+        )
 
     best = minimize(objective, np.zeros(len(mean) + 1), jac=True, method="L-BFGS-B").x
     return best[:-1] / spread, float(best[-1] - best[:-1] @ (mean / spread))

@@ -105,10 +105,10 @@ class StoredGraph:
             if not reachable:
                 break
             revision = self._history.graph.revision(heappop(reachable)[1])
-            earlier = [previous for previous, _ in revision.sides() if revision.file.old_path == revision.file.path]
-            header = self._header(revision.commit)
-            if not header.is_merge and revision.file.path == edited.file.old_path:
-                found.append(header.oid)
+            if revision.file.path == edited.file.old_path:
+                earlier = [previous for previous, _ in revision.sides()]
+                if not (header := self._header(revision.commit)).is_merge:
+                    found.append(header.oid)
         return found
 
 
