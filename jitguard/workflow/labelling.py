@@ -12,6 +12,7 @@ from jitguard.syntax.kinds import PathRules
 from jitguard.szz.graph import StoredGraph
 from jitguard.szz.labels import Bug, Findings, find_bugs
 from jitguard.szz.variants import ignored_revisions
+from jitguard.workflow.corrections import correct_labels
 from jitguard.workflow.mined import Mined
 from jitguard.workflow.project import Project
 from jitguard.workflow.tracing import make_tracer
@@ -36,7 +37,7 @@ def label(mined: Mined, links: list[Link], variant: str) -> Labels:
     )
     findings = {oid: Findings.unpack(value) for oid, value in packed.items()}
     bugs = find_bugs(mined.history, links, findings, partial(find_commit, mined.project.repository))
-    return Labels(variant, links, findings, bugs)
+    return Labels(variant, links, findings, correct_labels(mined, bugs))
 
 
 def _tracer(
