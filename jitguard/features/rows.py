@@ -28,7 +28,7 @@ PAPER_FEATURES = ("ns", "nf", *_PAPER_HISTORY)
 CHANGE_LAYOUT = (*CHANGE_FEATURES, *_PAPER_HISTORY)
 """A change's longest row. Only the paper's forest pays for the last columns."""
 
-_NEW_LINES = TRAITS.index("new_lines")
+NEW_LINES = TRAITS.index("new_lines")
 _WRITTEN = [TRAITS.index(name) for name in ("new_lines", "dropped_lines")]
 _MAXIMA = [TRAITS.index(name) for name in ("longest_site", "max_depth")]
 _HEADERS = (".h", ".hh", ".hpp", ".hxx", ".d.ts")
@@ -42,7 +42,7 @@ class Rows(NamedTuple):
 
     @property
     def new_lines(self) -> float:
-        return self.change[_NEW_LINES]
+        return self.change[NEW_LINES]
 
     @property
     def writes_code(self) -> bool:
@@ -74,20 +74,20 @@ def feature_rows(change: Change, past: Past | None, rules: PathRules, *, for_pap
         totals[column] = max(row[column] for row in own)
     surroundings = [
         len(source),
-        sum(row[_NEW_LINES] > 0 for row in own),
+        sum(row[NEW_LINES] > 0 for row in own),
         _added(by_kind[Kind.TEST]),
         len(by_kind[Kind.TEST]),
         _added(by_kind[Kind.DOCS]),
         _added(by_kind[Kind.OTHER]),
-        entropy([row[_NEW_LINES] for row in own]),
+        entropy([row[NEW_LINES] for row in own]),
     ]
     written = [file for kind in Kind if kind is not Kind.GENERATED for file in by_kind[kind].values()]
     change_row = [*totals, *surroundings, *diff_metrics(written).values()]
-    file_rows = [[*row, *surroundings, totals[_NEW_LINES]] for row in own]
+    file_rows = [[*row, *surroundings, totals[NEW_LINES]] for row in own]
     if past is not None:
         author = change_context(change.author, past)
         contexts = [file_context(file, change.author, past) for file in source.values()]
-        change_row += _weighted_mean(contexts, [row[_NEW_LINES] + 0.1 for row in own]) + author
+        change_row += _weighted_mean(contexts, [row[NEW_LINES] + 0.1 for row in own]) + author
         file_rows = [row + context + author for row, context in zip(file_rows, contexts, strict=True)]
         if for_paper:
             change_row += paper_columns(kamei_metrics(change, past))

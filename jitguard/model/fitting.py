@@ -18,6 +18,7 @@ from jitguard.model.forests import (
     level_weights,
     log_odds,
     quantiles,
+    starter_odds,
 )
 from jitguard.model.risk import Model, Scale, Scorer
 from jitguard.model.table import Examples, Floats, Mask, Table
@@ -106,7 +107,7 @@ def fit(table: Table, starter: Model, ripening_days: int, learner: str = "jitgua
 
     # The final forest flatters the commits that it learned from, so it scores only the unripe ones.
     young = table.changes[len(ripe) :]
-    young_odds = (1 - changes.trust) * log_odds(changes.starter, young)
+    young_odds = (1 - changes.trust) * starter_odds(changes.starter, young)
     if changes.local:
         young_odds += changes.trust * log_odds(changes.local, young)
     recent = np.concatenate([*(fold.blend(changes.trust) for fold in change_folds), young_odds])[-_SCALE_COMMITS:]
@@ -135,7 +136,7 @@ def fit(table: Table, starter: Model, ripening_days: int, learner: str = "jitgua
 def _fold(learner: Learner, starter: Forest, ripe: Table, start: int, end: int, ripening_days: int) -> _Fold:
     known = ripe.known_before(start).ripe(ripening_days)
     rows, buggy = learner.examples(ripe.rows(start, end))
-    odds = log_odds(starter, rows)
+    odds = starter_odds(starter, rows)
     can_fit = _has_both(learner.examples(known)[1])
     return _Fold(odds, log_odds(learner.forest(known), rows) if can_fit else odds, buggy)
 

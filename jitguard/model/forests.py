@@ -11,8 +11,9 @@ from scipy.special import expit
 from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 
+from jitguard.features.rows import NEW_LINES
 from jitguard.model.forest import LEAF, Forest
-from jitguard.model.risk import FLOOR, Curve
+from jitguard.model.risk import FLOOR, Curve, size_allowance
 from jitguard.model.table import Floats, Mask
 
 SEED = 0
@@ -93,6 +94,12 @@ def predict_many(forest: Forest, rows: Floats) -> Floats:
 def log_odds(forest: Forest, rows: Floats) -> Floats:
     predicted = predict_many(forest, rows)
     odds: Floats = np.log((predicted + FLOOR) / (1 - predicted + FLOOR))
+    return odds
+
+
+def starter_odds(starter: Forest, rows: Floats) -> Floats:
+    """The starter's part of `Scorer.risk`, for each row."""
+    odds: Floats = log_odds(starter, rows) + np.array(list(map(size_allowance, rows[:, NEW_LINES].tolist())))
     return odds
 
 

@@ -9,7 +9,7 @@ from sklearn.ensemble import ExtraTreesClassifier
 from jitguard.features.lines import LINE_FEATURES
 from jitguard.features.rows import CHANGE_DIFF_FEATURES, FILE_DIFF_FEATURES
 from jitguard.model.forest import Forest
-from jitguard.model.forests import SEED, apply_curve, as_forest, fit_curve, grow, level_weights, log_odds, quantiles
+from jitguard.model.forests import SEED, apply_curve, as_forest, fit_curve, grow, level_weights, quantiles, starter_odds
 from jitguard.model.risk import Model, Provenance, Scale, Scorer
 from jitguard.model.table import Examples, Floats, Integers, Mask, Table
 
@@ -47,7 +47,7 @@ def fit_starter(parts: Sequence[Contribution]) -> Model:
     files = _scorer([table.file_examples() for table in tables], FILE_DIFF_FEATURES, _FILES_EACH, trees=24)
 
     def scale(kind: str, rows: Sequence[Floats]) -> Scale:
-        return Scale(kind, quantiles(apply_curve(changes.curve, log_odds(changes.starter, np.concatenate(rows)))))
+        return Scale(kind, quantiles(apply_curve(changes.curve, starter_odds(changes.starter, np.concatenate(rows)))))
 
     commit_scale = scale("commits", [table.changes[_sample(len(table), 1_000)] for table in tables])
     ranges = [part.ranges for part in parts if len(part.ranges)]
@@ -61,7 +61,7 @@ def _fit_lines(parts: Sequence[Lines]) -> Forest:
     rows, buggy, weights = (np.concatenate(column) for column in zip(*parts, strict=True))
     # The signal is faint, and random cuts average it better than best cuts do.
     estimator = ExtraTreesClassifier(
-        48, min_samples_leaf=max(5, len(buggy) // 600), max_features=0.3, random_state=SEED, n_jobs=-1
+        48, min_samples_leaf=max(5, len(buggy) // 500), max_features=0.3, random_state=SEED, n_jobs=-1
     )
     return as_forest(estimator.fit(rows, buggy, weights), LINE_FEATURES, LINE_FEATURES)
 
@@ -83,7 +83,7 @@ def _scorer(examples: Sequence[Examples], layout: Sequence[str], each: int, *, t
         max_samples=0.3,
         max_features=0.2,
     )
-    return Scorer(forest, None, 0.0, fit_curve(log_odds(forest, rows), buggy), float(buggy.mean()))
+    return Scorer(forest, None, 0.0, fit_curve(starter_odds(forest, rows), buggy), float(buggy.mean()))
 
 
 def _sample(count: int, most: int) -> Integers:

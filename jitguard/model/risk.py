@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from math import exp, log
 from typing import Literal, NamedTuple
 
-from jitguard.features.rows import CHANGE_FEATURES, Rows, feature_rows
+from jitguard.features.rows import CHANGE_FEATURES, NEW_LINES, Rows, feature_rows
 from jitguard.history.past import Past
 from jitguard.history.records import Change
 from jitguard.model.forest import Forest
@@ -13,10 +13,19 @@ from jitguard.syntax.kinds import PathRules
 
 FLOOR = 0.002
 """Forests can say exactly 0 or 1, whose log-odds are infinite."""
+_TAIL_LINES, _TAIL_SLOPE = 300, 0.3
 
 
 def logit(probability: float) -> float:
     return log((probability + FLOOR) / (1 - probability + FLOOR))
+
+
+def size_allowance(new_lines: float) -> float:
+    """Log-odds added to the starter's for very large changes.
+
+    A forest's answer stops growing where its examples thin out, which would rank 20,000 new lines below 500.
+    """
+    return _TAIL_SLOPE * log(max(1.0, new_lines / _TAIL_LINES))
 
 
 class Curve(NamedTuple):
@@ -40,7 +49,8 @@ class Scorer(NamedTuple):
     base_rate: float
 
     def risk(self, row: Sequence[float]) -> float:
-        return self.curve(sum(share * logit(forest.predict(row)) for forest, share in self._blend()))
+        odds = sum(share * logit(forest.predict(row)) for forest, share in self._blend())
+        return self.curve(odds + (1 - self.trust) * size_allowance(row[NEW_LINES]))
 
     def explain(self, row: Sequence[float]) -> dict[str, float]:
         parts: dict[str, float] = {}

@@ -20,12 +20,13 @@ _FEW_BUGGY = 30
 
 def training_document(training: Training) -> dict[str, Any]:
     backtest = training.backtest
+    methods = {link.commit: link.method for link in reversed(training.labels.links)}
     return {
         "model": training.model.kind,
         "commits": training.commits,
         "newly_mined": training.newly_mined,
-        "fixes": len(training.labels.links),
-        "fixes_by_method": dict(Counter(link.method for link in training.labels.links).most_common()),
+        "fixes": len(methods),
+        "fixes_by_method": dict(Counter(methods.values()).most_common()),
         "szz": training.labels.variant,
         "files_by_variant": training.files_by_variant,
         "bounded_fixes": training.bounded_fixes,

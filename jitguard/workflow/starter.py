@@ -40,7 +40,7 @@ def contribution(path: str | os.PathLike[str], progress: Progress = no_progress)
             table.changes[-_RANGES:] if kind == SQUASHED else np.array([rows.change for rows in measured if rows.files])
         )
         lines = _labelled_lines(mined, labels, table)
-    return Contribution(table, len(labels.links), range_rows.reshape(-1, len(CHANGE_FEATURES)), lines)
+    return Contribution(table, len(labels.findings), range_rows.reshape(-1, len(CHANGE_FEATURES)), lines)
 
 
 def _labelled_lines(mined: Mined, labels: Labels, table: Table) -> Lines:

@@ -72,7 +72,7 @@ def train(mined: Mined, links: list[Link], *, variant: str | None = None, learne
             range_scale=range_scale(mined, model),
             oneway=_oneway_metric(mined, ripe),
             provenance=Provenance(
-                tip.oid, tip.commit_time, len(mined.commits), len(ripe), len(links), labels.variant, learner
+                tip.oid, tip.commit_time, len(mined.commits), len(ripe), len(labels.findings), labels.variant, learner
             ),
         )
         mined.progress("Fitting", 1, 1)
