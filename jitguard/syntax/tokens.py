@@ -6,7 +6,7 @@ from jitguard.syntax.languages import Language
 OPENERS = (b"(", b"[", b"{")
 CLOSERS = (b")", b"]", b"}")
 
-_TOKEN = rb'"\d+"|[\w$\x80-\xff]+|\+\+|--|&&|\|\||[=!]==?|[-+*/]=|\S'
+_TOKEN = rb'"\d+"|[\w\x80-\xff]+|\+\+|--|&&|\|\||[=!]==?|[-+*/]=|\S'
 _SHELL_TOKEN = rb"[;|&(){}<>]|[^\s;|&(){}<>]+"
 _CONTINUATION = rb"\\[ \t\r]*+(?:\n|\Z)"
 _BEFORE_A_VALUE = frozenset(b"in return yield and or not if else is assert for while print".split())

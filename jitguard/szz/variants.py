@@ -3,14 +3,20 @@
 import re
 from collections.abc import Callable
 from functools import lru_cache
+from itertools import accumulate, takewhile
 from typing import NamedTuple
 
 from jitguard.git.repository import Repository
-from jitguard.history.records import MinedCommit, MinedFile
+from jitguard.history.records import MinedCommit, MinedFile, unpack_rows
 from jitguard.syntax.blocks import Layout
-from jitguard.syntax.code import code_of_lines
+from jitguard.syntax.code import SPACES, code_of_lines
 from jitguard.syntax.edits import Carry, Source
 from jitguard.syntax.languages import PLAIN, language_of
+from jitguard.syntax.refactorings.grammars import has_grammar
+from jitguard.syntax.refactorings.versions import is_readable
+from jitguard.szz.refactored import Refactored
+
+_MOST_JOINED = 20
 
 
 class Variant(NamedTuple):
@@ -46,75 +52,104 @@ class Judge:
     """Applies one variant to the lines of fixes (step 2) and of earlier commits (step 3)."""
 
     def __init__(self, repository: Repository, variant: Variant, ignored: frozenset[str]) -> None:
-        self._repository = repository
         self._variant = variant
         self._ignored = ignored
         self._sources = lru_cache(256)(MinedFile.sources)
-        self._lines = lru_cache(64)(self._read_lines)
-        self._layout = lru_cache(64)(self._read_layout)
+        self._text = lru_cache(64)(lambda blob: (blob and repository.blob(blob)) or b"")
+        self._lines = lru_cache(32)(lambda blob: self._text(blob).split(b"\n"))
+        self._layout = lru_cache(32)(lambda blob, language: Layout(self._lines(blob), language))
+        self._refactored = Refactored(self._text, self._sources)
+        self._fix = ""
 
     def variant_for(self, fix: MinedCommit, position: int) -> str:
-        """The variant that a file of a fix really gets."""
-        language = language_of(fix.files[position].path)
-        is_parsed = language is not None and language.name in ("java", "python")
-        return "ma" if self._variant.skips_refactorings and not is_parsed else self._variant.name
+        """The variant that a file of a fix really gets. Asked after the walk, it knows what failed to parse."""
+        file = fix.files[position]
+        if not self._variant.skips_refactorings:
+            return self._variant.name
+        has_failed = fix.commit.oid == self._fix and not self._refactored.unparsed.isdisjoint(file[:2])
+        is_parsed = has_grammar(file.path) and not has_failed and not file.generated
+        return (
+            self._variant.name
+            if is_parsed and (not file.deleted or is_readable(file.path, self._text(file.old_blob)))
+            else "ma"
+        )
 
     def buggy_lines(self, fix: MinedCommit, position: int) -> list[int]:
         """The lines, among those that a fix removes from a file, that can have held the bug."""
+        if fix.commit.oid != self._fix:
+            self._fix = fix.commit.oid
+            self._refactored.unparsed.clear()
         file = fix.files[position]
-        removed = [line for span in file.spans() for line in range(span[0], span[0] + span[1])]
+        removed = [range(span.old_start, span.old_start + span.old_count) for span in file.spans() if span.old_count]
         if not removed or not self._variant.skips_cosmetic:
-            return removed
-        lines, language = self._lines(file.old_blob), language_of(file.path) or PLAIN
-        code = [
+            return [line for lines in removed for line in lines]
+        suspects = {
             line
-            for start, count, _, _ in file.spans()
-            if count
-            for line, text in enumerate(code_of_lines(lines, start, start + count, language), start)
-            if text.strip()
-        ]
-        carried = {
-            source.line
-            for target, other in enumerate(fix.files)
-            for line, source in self._sources(other).items()
-            if source.file == position and self._harmless(fix, target, line, source)
+            for lines in removed
+            for line, code in enumerate(self._code(file.old_blob, file.path, lines), lines.start)
+            if code.strip()
         }
-        return [line for line in code if line not in carried]
+        for target, other in enumerate(fix.files):
+            for line, source in self._sources(other).items():
+                if source.file == position and source.line in suspects:
+                    detour = self._harmless(fix, target, line)
+                    suspects.difference_update(detour.lines if detour and detour.file == position else ())
+        return sorted(suspects)
 
     def detour(self, mined: MinedCommit, position: int, line: int) -> Detour | None:
         """The way past a commit that added a line, or None if that commit takes the blame."""
-        file = mined.files[position]
-        source = self._sources(file).get(line)
-        if source and (reason := self._harmless(mined, position, line, source)):
-            return Detour(reason, source.file, (source.line,))
+        if harmless := self._harmless(mined, position, line):
+            return harmless
         if mined.commit.oid in self._ignored:
             reason = "listed in .git-blame-ignore-revs"
         elif mined.commit.is_merge and self._variant.skips_merges:
             reason = "merge"
         else:
             return None
-        if source:
+        file = mined.files[position]
+        if source := self._sources(file).get(line):
             return Detour(reason, source.file, (source.line,))
         return Detour(reason, position, _counterpart(file, line))
 
-    def _harmless(self, mined: MinedCommit, position: int, line: int, source: Source) -> str | None:
+    def _harmless(self, mined: MinedCommit, position: int, line: int) -> Detour | None:
         if not self._variant.skips_cosmetic:
             return None
         file = mined.files[position]
-        if source.carry is Carry.FORMAT:
-            return "formatting"
-        if source.carry is Carry.INDENT:
-            before, after = self._layout(file.old_blob, file.path), self._layout(file.blob, file.path)
-            return "formatting" if before.means_the_same(source.line, after, line) else None
-        if self.variant_for(mined, position) == "ra" and source.carry is not Carry.SIMILAR:
-            return "moved" if source.carry is Carry.MOVED else "renamed"
+        source = self._sources(file).get(line)
+        if source and (
+            source.carry is Carry.FORMAT or (source.carry is Carry.INDENT and self._keeps_meaning(file, line, source))
+        ):
+            return Detour("formatting", source.file, self._joined(file, line, source))
+        if self._variant.skips_refactorings and (carried := self._refactored.source(mined, position, line)):
+            return Detour(*carried)
         return None
 
-    def _read_lines(self, blob: str) -> list[bytes]:
-        return (self._repository.blob(blob) or b"").split(b"\n")
+    def _keeps_meaning(self, file: MinedFile, line: int, source: Source) -> bool:
+        before, after = (self._layout(blob, language_of(file.path) or PLAIN) for blob in (file.old_blob, file.blob))
+        return before.means_the_same(source.line, after, line)
 
-    def _read_layout(self, blob: str, path: str) -> Layout:
-        return Layout(self._lines(blob), language_of(path) or PLAIN)
+    def _joined(self, file: MinedFile, line: int, source: Source) -> tuple[int, ...]:
+        """The old lines that a reformatted line holds. Mining notes only the first."""
+        following = self._sources(file).get(line + 1)
+        end = _end_of_removal(file, source.line) if not following or following.line > source.line + 1 else 0
+        if end <= source.line + 1:
+            return (source.line,)
+        candidates = range(source.line, min(end, source.line + _MOST_JOINED))
+        whole, *parts = (
+            code.translate(None, SPACES + b",\\")
+            for blob, lines in ((file.blob, range(line, line + 1)), (file.old_blob, candidates))
+            for code in self._code(blob, file.path, lines)
+        )
+        joined = takewhile(lambda pair: whole.startswith(pair[1]), zip(candidates, accumulate(parts), strict=False))
+        return tuple(old_line for old_line, _ in joined if parts[old_line - source.line]) or (source.line,)
+
+    def _code(self, blob: str, path: str, lines: range) -> list[bytes]:
+        return code_of_lines(self._lines(blob), lines.start, lines.stop, language_of(path) or PLAIN)
+
+
+def _end_of_removal(file: MinedFile, old_line: int) -> int:
+    spans = unpack_rows(file.packed_spans, 4)
+    return next((start + count for start, count, _, _ in spans if old_line < start + count), 0)
 
 
 def _counterpart(file: MinedFile, line: int) -> tuple[int, ...]:

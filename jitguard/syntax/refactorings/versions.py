@@ -1,0 +1,74 @@
+"""One version of a changed file, before any parsing."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from functools import cached_property
+
+from jitguard.syntax.languages import PLAIN, language_of
+from jitguard.syntax.refactorings.folding import Seam, block_around, is_head, seams_of
+from jitguard.syntax.refactorings.grammars import grammar_of, has_grammar
+
+MAX_BYTES = 1_000_000
+_MINIFIED_LINE_BYTES = 250
+
+
+def is_readable(path: str, text: bytes) -> bool:
+    """Whether a file is worth giving to a parser: of a known language, and neither huge nor minified."""
+    return has_grammar(path) and len(text) <= min(MAX_BYTES, _MINIFIED_LINE_BYTES * (text.count(b"\n") + 4))
+
+
+class Version:
+    def __init__(self, position: int, path: str, text: bytes, changed: Sequence[range]) -> None:
+        """`changed` has the lines of each hunk on this side, in order; an empty range marks the place of one."""
+        self.position = position
+        self.path = path
+        self.text = text
+        self.changed = changed
+        self.language = language_of(path) or PLAIN
+        self.grammar = grammar_of(path, text)
+        self._starts = [lines.start for lines in changed]
+        self._braces = self.language.name not in ("python", "ruby")
+        self._blocks: dict[int, range | None] = {}
+
+    @cached_property
+    def lines(self) -> list[bytes]:
+        return self.text.split(b"\n")
+
+    @cached_property
+    def seams(self) -> list[Seam]:
+        return seams_of(self.text, self.grammar.seam)
+
+    @cached_property
+    def changed_text(self) -> bytes:
+        return b"\n".join([b"\n".join(self.lines[lines.start : lines.stop]) for lines in self.changed if lines])
+
+    def hunk_at(self, line: int) -> int | None:
+        index = bisect_right(self._starts, line) - 1
+        return index if index >= 0 and line in self.changed[index] else None
+
+    def changes(self, lines: range) -> bool:
+        index = bisect_right(self._starts, lines.stop - 1) - 1
+        return index >= 0 and self.changed[index].stop > lines.start
+
+    def counterpart(self, line: int, other: "Version") -> int:
+        """Where a line is in the other version; for a changed line, where its hunk is."""
+        index = bisect_right(self._starts, line) - 1
+        if index < 0:
+            return line
+        here, there = self.changed[index], other.changed[index]
+        return there.start if line in here else there.stop + line - here.stop
+
+    def is_head(self, line: int) -> bool:
+        return is_head(self.lines[line], braces=self._braces)
+
+    def block(self, line: int) -> range | None:
+        """The function that seems to hold a line."""
+        if line not in self._blocks:
+            found = block_around(self.lines, line, braces=self._braces) if line < len(self.lines) else None
+            self._blocks[line] = found
+            # Its neighbours are asked about next.
+            for near in range(line + 1, min(line + 40, found.stop)) if found else ():
+                if self.is_head(near):
+                    break
+                self._blocks[near] = found
+        return self._blocks[line]
