@@ -22,6 +22,7 @@ SNAPSHOT_VERSION = 1
 _PIECE_BYTES = 1_000_000
 _MAX_PIECES = 500
 _BETWEEN_OBJECTS = re.compile(r"[][,\s\ufeff]*")
+_IDENTIFYING = [name for name in FIELD_NAMES["key"] if name != "issue_id"] + FIELD_NAMES["created"]
 _COMMENT_HEAD = re.compile(r"^[^;\n]{0,30}\d:\d\d[^;\n]{0,12};[^;\n]*;")
 """Jira's CSV puts a comment's date and author before its text."""
 
@@ -133,9 +134,6 @@ def _csv_records(text: str, name: str) -> Iterator[tuple[str, Record]]:
     known = {name for names in FIELD_NAMES.values() for name in names} | {"severity"}
     wanted = [(index, column) for index, column in enumerate(sheet.columns) if column in known]
     for line, cells in sheet.rows:
-        # A lone cell is a footer, such as "Generated at ...".
-        if sum(map(bool, cells)) == 1:
-            continue
         if any(cells[len(sheet.columns) :]):
             raise JitguardError(f"{name}, line {line}: more cells than columns", "Check the row's quotes.")
         record: dict[str, Any] = {}
@@ -146,7 +144,9 @@ def _csv_records(text: str, name: str) -> Iterator[tuple[str, Record]]:
                 record.setdefault(column, []).append(_COMMENT_HEAD.sub("", cells[index]))
             else:
                 record[column] = record.get(column) or cells[index]
-        yield f"{name}, line {line}", record
+        # A row with no key and no date is a total or a footer, such as "Generated at ...".
+        if sum(map(bool, cells)) > 1 and any(record.get(column) for column in _IDENTIFYING):
+            yield f"{name}, line {line}", record
 
 
 def _has(columns: list[str], field: str) -> bool:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from typing import NamedTuple
+from unicodedata import normalize
 
 from jitguard.settings import IssueSettings
 
@@ -91,7 +92,7 @@ def _names(chosen: tuple[str, ...] | None, usual: tuple[str, ...]) -> set[str]:
 
 
 def _plain(name: str) -> str:
-    return " ".join(re.findall(r"\w+", name.casefold())) or name.strip()
+    return " ".join(re.findall(r"\w+", normalize("NFKC", name).casefold())) or name.strip()
 
 
 def _label_names(label: str) -> tuple[str, str]:

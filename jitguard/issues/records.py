@@ -69,12 +69,14 @@ def qualified_key(url: str) -> str | None:
 
 
 def _issue(values: Record, place: str) -> Issue:
-    key = _text(_field(values, "key"))
+    key = _text(_field(values, "key")).removesuffix(".0")
     if not key or not _field(values, "created"):
         raise JitguardError(
             f"{place}: an issue has no {'creation date' if key else 'key or number'}",
             "Export each issue's key, type or labels, summary, and the dates when it was created and resolved.",
         )
+    if not re.fullmatch(r"(?:\w+-|#|Bug )?\d+", key):
+        raise JitguardError(f"{place}: {key[:40]!r} is no issue key", "Keys look like AMQ-12, #12 or 12.")
     kind = _text(_field(values, "type"))
     if "creation_time" in values or "bug_id" in values:
         # Stock Bugzilla calls everything a bug, and tells wishes apart by their severity.
@@ -133,5 +135,7 @@ def _texts(value: Any) -> tuple[str, ...]:
     if isinstance(value, dict):
         value = value.get("comments") or value.get("nodes")
     # GitHub's `comments` is a count.
-    items = value if isinstance(value, list) else value.split(",") if isinstance(value, str) else ()
+    if isinstance(value, str) and not value.isdigit():
+        value = value.split(",")
+    items = value if isinstance(value, list) else ()
     return tuple(filter(None, map(_text, items)))

@@ -34,7 +34,8 @@ def random_forest(corpus: Corpus) -> list[Match]:
     def learn(rows: Values, linked: Values, weights: Values) -> Callable[[Values], Values]:
         from sklearn.ensemble import RandomForestClassifier
 
-        model = _standardised(RandomForestClassifier(50, random_state=0), rows, linked, weights)
+        # Smaller leaves would learn by heart that the missing links are unlabelled.
+        model = _standardised(RandomForestClassifier(50, min_samples_leaf=5, random_state=0), rows, linked, weights)
         return lambda new: model.predict_proba(new)[:, 1]
 
     return _classify(corpus, learn, 0.5, "forest score {:.2f}")
