@@ -16,9 +16,10 @@ from typing import NamedTuple
 from jitguard.issues.exports import read_issues
 from jitguard.linking.corpus import Corpus
 from jitguard.linking.linkers import PAPER_LINKERS, run_linker
+from jitguard.linking.names import MESSAGES
 from jitguard.linking.references import without_cited_commits
-from jitguard.workflow.linking import corpus_of
-from jitguard.workflow.mined import mined_history
+from jitguard.workflow.linking import corpus_of, find_links
+from jitguard.workflow.mined import Mined, mined_history
 from jitguard.workflow.project import Project
 
 PROJECTS = ("zookeeper", "activemq", "groovy")
@@ -58,10 +59,13 @@ def answers(corpus: Corpus, commits: Collection[int]) -> dict[str, set[str]]:
     return truth
 
 
-def score(corpus: Corpus, question: Question, linker: str) -> Score:
+def score(mined: Mined, corpus: Corpus, question: Question, linker: str) -> Score:
     hidden = {work.commit.oid for work in corpus.works} if linker == _NO_LINKS else question.hidden
     start = time.process_time()
-    links = run_linker(corpus.without_keys(hidden), linker.partition(",")[0])
+    if linker == MESSAGES:
+        links = find_links(mined, linker=MESSAGES)
+    else:
+        links = run_linker(corpus.without_keys(hidden), linker.partition(",")[0])
     found = {link.commit: link.issue for link in links if link.commit in question.truth}
     fixes = {oid for oid, bugs in question.truth.items() if bugs}
     hits = fixes & found.keys()
@@ -90,7 +94,7 @@ def main() -> None:
     parser.add_argument("--linker", action="append")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    linkers = options.linker or ["default", _NO_LINKS, "paper", *PAPER_LINKERS]
+    linkers = options.linker or ["default", _NO_LINKS, MESSAGES, "paper", *PAPER_LINKERS]
     scores: dict[str, list[Score]] = {linker: [] for linker in linkers}
     print(f"{'':<29}", *(f"{title:>9}" for title in ("precision", "recall", "F1", "right", "CPU s")))
     for name in PROJECTS:
@@ -99,7 +103,7 @@ def main() -> None:
             corpus = corpus_of(mined, issues)
             question = pose(corpus, options.seed)
             for linker in linkers:
-                scores[linker].append(score(corpus, question, linker))
+                scores[linker].append(score(mined, corpus, question, linker))
                 print(_row(name, linker, scores[linker][-1]), flush=True)
         silent = {corpus.works[commit].commit.oid for commit in _within_dates(corpus) if not corpus.keys[commit]}
         for title, history in (("in the test", corpus.without_keys(question.hidden)), ("as it is", corpus)):

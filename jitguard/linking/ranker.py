@@ -32,9 +32,12 @@ def ranked_links(corpus: Corpus) -> list[Match]:
     signals = Signals(corpus, explicit, placed)
     # A pair loses when its issue has a better commit.
     scores = pairs.score + 0.5 * np.minimum(0, lead(pairs.score, pairs.issues, signals.rivals(pairs)))
-    chances = np.exp(scores) / (1 + np.bincount(pairs.commits, np.exp(scores))[pairs.commits])
     linked = signals.is_explicit(pairs)
     can_learn = _FEWEST_LINKS <= linked.sum() <= placed[pairs.commits].sum() - _FEWEST_LINKS
+    if not can_learn:
+        # Most issues need one commit, and nothing else here knows that these have theirs.
+        scores -= 3 * np.isin(pairs.issues, [match.issue for match in explicit])
+    chances = np.exp(scores) / (1 + np.bincount(pairs.commits, np.exp(scores))[pairs.commits])
     if can_learn:
         trust = linked.sum() / (linked.sum() + _EVEN_TRUST)
         chances = trust * _learned(pairs, signals, linked, placed) + (1 - trust) * chances

@@ -129,6 +129,11 @@ def test_a_feature_explains_a_commit_away():
     assert pairs("default", works, [bug, feature]) == set()
 
 
+def test_timing_alone_adds_no_commit_to_a_bug_that_has_one():
+    works = [work("fix", DAY - 30, "AMQ-1"), work("next", DAY, "Rename a field")]
+    assert pairs("default", works, [issue(1, 0, DAY)]) == {("fix", "AMQ-1")}
+
+
 @pytest.mark.parametrize("linker", ["default", "paper", "tf+wa+gs+lo+mt+pu"])
 def test_issues_from_another_time_link_nothing(linker):
     assert pairs(linker, [work("a", 0, "")], [issue(1, 50 * DAY, 51 * DAY)]) == set()
