@@ -18,10 +18,13 @@ from jitguard.szz.evidence import Evidence
 Floats = NDArray[np.float64]
 
 _PENALTY = 100.0
-_TREES = 200
-_LEARNING_RATE = 0.08
-_LEAF_PENALTY = 5.0
-_TREE = {"max_depth": 4, "max_features": 0.15, "min_samples_leaf": 20, "splitter": "random"}
+_RECENCY = ("age", "turn", "file_turn", "newer")
+_RECENCY_PENALTY = 1_000.0
+"""How soon bugs get fixed is what differs most between projects, so the model may not lean on it much."""
+_TREES = 100
+_LEARNING_RATE = 0.1
+_LEAF_PENALTY = 30.0
+_TREE = {"max_depth": 4, "max_features": 0.1, "min_samples_leaf": 20, "splitter": "random"}
 
 
 class Example(NamedTuple):
@@ -53,16 +56,16 @@ class _Choices:
 
 
 def fit_ranker(examples: Sequence[Example]) -> RankerModel:
-    """The mean of a linear model and boosted trees, which carries over to other projects better than either."""
+    """A linear model, then trees for what it misses: this carries over to other projects better than either."""
     names = list(next(row for example in examples for row in example.candidates.values()))
     choices = _Choices(examples, names)
-    weights, bias = _fit_linear(choices)
-    forest, scale, offset = _fit_trees(choices, names)
-    halved = {name: round(weight / 2, 5) for name, weight in zip(names, weights.tolist(), strict=True)}
-    return RankerModel(halved, (bias + offset) / 2, forest, scale / 2)
+    weights, bias = _fit_linear(choices, names)
+    forest, scale, offset = _fit_trees(choices, names, choices.inputs @ weights + bias)
+    return RankerModel(dict(zip(names, weights.round(5).tolist(), strict=True)), bias + offset, forest, scale)
 
 
-def _fit_linear(choices: _Choices) -> tuple[Floats, float]:
+def _fit_linear(choices: _Choices, names: Sequence[str]) -> tuple[Floats, float]:
+    penalties = np.array([_RECENCY_PENALTY if name.startswith(_RECENCY) else _PENALTY for name in names])
     mean, spread = choices.inputs.mean(0), choices.inputs.std(0) + 1e-3
     inputs = (choices.inputs - mean) / spread
 
@@ -70,18 +73,15 @@ def _fit_linear(choices: _Choices) -> tuple[Floats, float]:
         weights = parameters[:-1]
         loss, chances = choices.judge(inputs @ weights + parameters[-1])
         errors = choices.weights * (chances - choices.targets)
-        return loss + _PENALTY * float(weights @ weights), np.append(
-            errors @ inputs + 2 * _PENALTY * weights, errors.sum()
-        )
+        return loss + float(penalties @ weights**2), np.append(errors @ inputs + 2 * penalties * weights, errors.sum())
 
     best = minimize(objective, np.zeros(len(mean) + 1), jac=True, method="L-BFGS-B").x
     return best[:-1] / spread, float(best[-1] - best[:-1] @ (mean / spread))
 
 
-def _fit_trees(choices: _Choices, names: Sequence[str]) -> tuple[Forest, float, float]:
-    """Newton boosting. The score is `offset + scale * forest.predict(row)`."""
+def _fit_trees(choices: _Choices, names: Sequence[str], scores: Floats) -> tuple[Forest, float, float]:
+    """Newton boosting from `scores`. The trees add `offset + scale * forest.predict(row)`."""
     inputs = np.asfortranarray(choices.inputs, np.float32)
-    scores = np.full(len(inputs), -1.0)
     trees, steps = [], []
     for seed in range(_TREES):
         _, chances = choices.judge(scores)
@@ -94,12 +94,5 @@ def _fit_trees(choices: _Choices, names: Sequence[str]) -> tuple[Forest, float, 
         trees.append(tree)
     values = np.concatenate(steps)
     low, width = float(values.min()), float(np.ptp(values))
-    return _as_forest(trees, (values - low) / width, names), _TREES * width, _TREES * low - 1
-
-
-def _as_forest(trees: Sequence[DecisionTreeRegressor], values: Floats, names: Sequence[str]) -> Forest:
-    """`as_forest` takes a classifier, so give it these trees' shapes with two classes, then the real values."""
-    fields = ("node_count", "feature", "threshold", "children_right")
-    shapes = [{field: getattr(tree.tree_, field) for field in fields} for tree in trees]
-    members = [SimpleNamespace(tree_=SimpleNamespace(**shape, value=np.zeros((1, 1, 2)))) for shape in shapes]
-    return as_forest(SimpleNamespace(estimators_=members), names, names)._replace(values=array("f", values.tolist()))
+    forest = as_forest(SimpleNamespace(estimators_=trees), names, names)
+    return forest._replace(values=array("f", ((values - low) / width).tolist())), _TREES * width, _TREES * low
