@@ -15,13 +15,12 @@ from typing import get_args
 from benchmarks.blame_data import TEST_SETS, Case, by_clone, read_cases, read_rows, score
 from benchmarks.ranker import learning_examples, without_each_project
 from jitguard.history.update import open_history
-from jitguard.model.ranker import RankerModel, load_ranker
+from jitguard.model.ranker import RankerModel
 from jitguard.settings import Variant
 from jitguard.szz.graph import BlameGraph, StoredGraph
-from jitguard.szz.ranking import Ranker
 from jitguard.szz.variants import ignored_revisions
 from jitguard.workflow.project import Project
-from jitguard.workflow.tracing import make_walker
+from jitguard.workflow.tracing import make_tracer
 
 Answers = dict[str, dict[str, set[str]]]
 """By tool, then by fix."""
@@ -37,13 +36,11 @@ def own_answers(cases: list[Case], clones: Path, unseen: Mapping[str, RankerMode
             with nullcontext() if history is None else history:
                 graph = BlameGraph(repository, project.settings.paths) if history is None else StoredGraph(history)
                 setup = (project.path_rules("HEAD"), ignored_revisions(project.reader("HEAD")))
-                model = unseen.get(own[0].project, load_ranker())
                 # Ranked SZZ first: its lines cover the others', which then need few blames of their own.
                 for variant in reversed(get_args(Variant)):
-                    walker = make_walker(project, graph, variant, *setup)
-                    tracer = Ranker(walker, repository, model.chances) if variant == "ranked" else walker
+                    trace = make_tracer(project, graph, variant, *setup, unseen.get(own[0].project))
                     for case in own:
-                        suspects = tracer.trace(case.fix).suspects()[: 1 if variant == "ranked" else None]
+                        suspects = trace(case.fix).suspects()[: 1 if variant == "ranked" else None]
                         answers[f"jitguard {variant}"][case.fix] = {suspect.commit for suspect in suspects}
     return answers
 

@@ -81,7 +81,7 @@ def _fix_lines(verdict: Verdict, blame: Blame) -> list[str]:
     lines += [f"  ruled out, as written after the report: {title(suspect.commit)}" for suspect in verdict.too_late]
     for oid, text in verdict.named.items():
         agrees = any(suspect.commit == oid for suspect in verdict.introducers)
-        lines.append(f"  the message {'also' if agrees else 'instead'} names {title(oid)}")
+        lines.append(f"  the message {'also names' if agrees else 'names'} {title(oid)}")
         lines.append(f"    {shortened(text, 100)}")
     return lines + [f"  note: {note}" for note in _notes(verdict, blame.variant)]
 

@@ -68,10 +68,11 @@ class Search:
         for position in self.positions:
             file = self.fix.files[position]
             buggy = self._walker.judge.buggy_lines(self.fix, position)
-            self.bounded |= len(buggy) > _MAX_REMOVED or len(file.spans()) > MAX_HUNKS
+            allowance = _MAX_LINES // len(self.positions)
+            self.bounded |= len(buggy) > min(_MAX_REMOVED, allowance) or len(file.spans()) > MAX_HUNKS
             found = clues[file.old_path] = self._files[file.old_path].clues(buggy[:_MAX_REMOVED])
             weights = {line: sum(given.values()) for line, given in found.items()}
-            suspects[position] = nlargest(_MAX_LINES // len(self.positions), weights, key=weights.__getitem__)
+            suspects[position] = nlargest(allowance, weights, key=weights.__getitem__)
         removed = []
         for line in self._walker.follow(self.fix, suspects, self.unread):
             self.bounded |= len(line.stepped_over) == MAX_STEPS

@@ -29,7 +29,8 @@ _REASONS = (
 
 
 class Ranker:
-    def __init__(self, walker: Walker, repository: Repository, score: Scorer) -> None:
+    def __init__(self, walker: Walker, repository: Repository, score: Scorer, ignored: frozenset[str]) -> None:
+        self._ignored = ignored
         self._walker = walker
         self._texts = Texts(repository)
         self._score = score
@@ -37,7 +38,8 @@ class Ranker:
     def trace(self, oid: str) -> Trace:
         graph = self._walker.graph
         search = Search(self._walker, self._texts, graph.mined(oid))
-        rows = weigh(search, graph, self._texts)
+        weighed = weigh(search, graph, self._texts) if search.fix.files else {}
+        rows = {c: row for c, row in weighed.items() if c not in self._ignored and not graph.mined(c).commit.is_merge}
         chances = dict(zip(rows, self._score(list(rows.values())), strict=True))
         ranking = [
             Suspect(commit, chances[commit], _reasons(rows[commit]), _telling_lines(search.candidates[commit]))
@@ -49,11 +51,13 @@ class Ranker:
 
 def _reasons(row: Evidence) -> list[str]:
     reasons = [text.format(row[name]) for name, least, text in _REASONS if row[name] > least]
+    if row["subject_names"] > 0.2:
+        reasons.append("has a subject about the names that the fix uses")
     if row["file_turn"] == 0:
         reasons.append("was the last to change a fixed file")
     elif row["turn"] == 0:
         reasons.append("came just before the fix")
-    return reasons or ["changed this code shortly before the fix" if not row["support"] else "wrote related lines"]
+    return reasons or ["wrote lines around the fix" if row["support"] else "is a recent change to related code"]
 
 
 def _telling_lines(candidate: Candidate) -> list[BlamedLine]:

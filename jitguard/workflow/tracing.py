@@ -8,7 +8,7 @@ from jitguard.git.blame import count_commits
 from jitguard.git.commits import find_commit
 from jitguard.history.store import History
 from jitguard.history.update import catch_up, open_history
-from jitguard.model.ranker import load_ranker
+from jitguard.model.ranker import RankerModel, load_ranker
 from jitguard.parallel import Progress
 from jitguard.syntax.kinds import PathRules
 from jitguard.szz.graph import Graph
@@ -33,10 +33,17 @@ def make_walker(project: Project, graph: Graph, variant: str, rules: PathRules, 
 
 
 def make_tracer(
-    project: Project, graph: Graph, variant: str, rules: PathRules, ignored: frozenset[str]
+    project: Project,
+    graph: Graph,
+    variant: str,
+    rules: PathRules,
+    ignored: frozenset[str],
+    ranker: RankerModel | None = None,
 ) -> Callable[[str], Trace]:
     walker = make_walker(project, graph, variant, rules, ignored)
-    return Ranker(walker, project.repository, load_ranker().chances).trace if variant == "ranked" else walker.trace
+    if variant == "ranked":
+        return Ranker(walker, project.repository, (ranker or load_ranker()).chances, ignored).trace
+    return walker.trace
 
 
 def history_for(project: Project, fixes: Sequence[str], variant: str, progress: Progress) -> History | None:

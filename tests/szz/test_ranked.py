@@ -99,3 +99,30 @@ def test_labels_carry_the_rankers_confidence(repo):
 def test_train_learns_from_ranked_labels(trained):
     summary = trained.json("train", "--szz", "ranked")
     assert (summary["model"], summary["szz"], list(summary["files_by_variant"])) == ("trained", "ranked", ["ranked"])
+
+
+def test_the_bug_survives_a_rename_a_move_and_a_reformat(repo, ranked):
+    repo.commit("Start the server", {"server.py": BASE})
+    bug = repo.commit("Add session expiry", {"server.py": BASE + EXPIRY})
+    text = EXPIRY.replace("deadline", "cutoff")
+    repo.commit("Rename deadline", {"server.py": BASE + text})
+    repo.commit("Split the server", {"server.py": BASE, "expiry.py": text})
+    text = text.replace("    ", "\t")
+    repo.commit("Use tabs", {"expiry.py": text})
+    (found,) = ranked(repo.commit("Fix expiry", {"expiry.py": text.replace("y(cutoff)", "y(cutoff + 1)")}))[
+        "introducers"
+    ]
+    assert (found["commit"], len(found["stepped_over"])) == (bug, 3)
+
+
+def test_an_ignored_revision_is_never_a_suspect(repo, ranked):
+    bug = repo.commit("Add session expiry", {"server.py": EXPIRY})
+    sweep = repo.commit("Pass the session", {"server.py": EXPIRY.replace("y(deadline)", "y(deadline, session)")})
+    fixed = {"server.py": EXPIRY.replace("y(deadline)", "y(deadline, None)"), ".git-blame-ignore-revs": sweep}
+    verdict = ranked(repo.commit("Fix expiry", fixed))
+    assert [suspect["commit"] for suspect in verdict["introducers"] + verdict["runners_up"]] == [bug]
+
+
+def test_an_empty_commit_fixes_nothing(repo, ranked):
+    missing_guard(repo)
+    assert ranked(repo.commit("Fix nothing"))["introducers"] == []
