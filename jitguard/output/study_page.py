@@ -8,6 +8,7 @@ import numpy as np
 from jitguard.output import html
 from jitguard.output.study import digest, heading
 from jitguard.output.terminal import printable
+from jitguard.study.changes import VARIANTS
 from jitguard.study.results import Result, Row, column, grouped
 
 _CLASSIFIERS = {"rf": "random forest", "lr": "logistic regression", "nb": "naive Bayes"}
@@ -34,7 +35,8 @@ def _szz_plots(result: Result) -> Iterator[html.Html]:
     cbs = [row for row in result["effort"] if row["order"] == "cbs"]
     yield _dots(cbs, "table", "recall_at_20", "Recall@20%", "CBS, by the labels that it learned from.")
     if forests := [row for row in result["importance"] if row["classifier"] == "rf"]:
-        forests.sort(key=lambda row: -row["importance"])
+        metrics = sorted(grouped(forests, "metric").values(), key=lambda own: -fmean(column(own, "importance")))
+        forests = [row for own in metrics for row in own]
         caption = "Permutation importance in the random forest, averaged over the tables that keep the metric."
         yield _dots(forests, "metric", "importance", "rise in the share of wrong calls", caption)
 
@@ -44,9 +46,9 @@ def _dots(rows: list[Row], down: str, measure: str, axis: str, caption: str) -> 
     names = [name for (name,) in grouped(rows, down)]
     with html.drawing(height=1.3 + 0.22 * len(names)) as figure:
         axes = figure.subplots()
-        for ((labels,), own), offset in zip(grouped(rows, "labels").items(), np.linspace(-0.2, 0.2, 4), strict=True):
-            groups = grouped(own, down)
-            means = [fmean(column(groups[name,], measure)) for name in names]
+        groups = grouped(rows, "labels", down)
+        for labels, offset in zip(VARIANTS, np.linspace(-0.2, 0.2, len(VARIANTS)), strict=True):
+            means = [fmean(column(groups[labels, name], measure)) for name in names]
             axes.scatter(means, np.arange(len(names)) + offset, s=16, label=labels)
         axes.set_yticks(range(len(names)), list(map(printable, names)))
         axes.set(xlabel=axis, ylim=(len(names) - 0.5, -0.5))

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 from scipy.optimize import OptimizeResult, differential_evolution
+from scipy.special import expit
 from sklearn import __version__ as sklearn_version
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import train_test_split
@@ -19,6 +20,7 @@ _BOUNDS = ((1, 20), (0, len(_SIZES) - 1), (0.1, 5))
 """Neighbours, the index of a size, and the power of the Minkowski distance."""
 _MAX_GENERATIONS = 10
 _SEARCHED_PENALTIES = 10
+_MAX_NEWTON_STEPS = 20
 
 
 def tuned_regression(rows: Floats, buggy: Mask, random: np.random.Generator) -> LogisticRegression:
@@ -30,15 +32,15 @@ def tuned_regression(rows: Floats, buggy: Mask, random: np.random.Generator) -> 
     fitting, held_out = train_test_split(np.arange(len(rows)), test_size=1 / 3, stratify=buggy, random_state=seed)
     learnt, unseen = (rows[fitting], buggy[fitting]), rows[held_out]
 
-    def loss(sample: tuple[Floats, Mask], strength: float = 1, norm: int = 2) -> float:
-        return -auc(buggy[held_out], unseen @ _regression(strength, norm).fit(*sample).coef_[0])
+    def loss(coefficients: Floats) -> float:
+        return -auc(buggy[held_out], unseen @ coefficients)
 
     def resampled(rows: Floats, buggy: Mask, settings: Sequence[float]) -> tuple[Floats, Mask]:
         neighbours, size, power = settings
         return smote(rows, buggy, _SIZES[int(size)], int(neighbours), power, np.random.default_rng(seed))
 
     best = differential_evolution(
-        lambda settings: loss(resampled(*learnt, settings)),
+        lambda settings: loss(quick_coefficients(*resampled(*learnt, settings))),
         _BOUNDS,
         strategy="rand1bin",
         popsize=10,
@@ -52,7 +54,7 @@ def tuned_regression(rows: Floats, buggy: Mask, random: np.random.Generator) -> 
     ).x
     sample = resampled(*learnt, best)
     penalties = [(10 * (1 - random.random()), int(random.choice((1, 2)))) for _ in range(_SEARCHED_PENALTIES)]
-    strength, norm = min(penalties, key=lambda penalty: loss(sample, *penalty))
+    strength, norm = min(penalties, key=lambda penalty: loss(_regression(*penalty).fit(*sample).coef_[0]))
     return _regression(strength, norm).fit(*resampled(rows, buggy, best))
 
 
@@ -77,6 +79,19 @@ def smote(
         partners = distances.argsort(axis=1)[places, random.integers(min(neighbours, len(own) - 1), size=len(seeds))]
         sides += [own, own[seeds] + random.random((len(seeds), 1)) * (own[partners] - own[seeds])]
     return np.concatenate(sides), np.repeat([False, True], size)
+
+
+def quick_coefficients(rows: Floats, buggy: Mask) -> Floats:
+    """Those of `_regression(1, 2)`, by Newton's method. On so few rows scikit-learn's checks outlast its fit."""
+    inputs = np.column_stack([rows, np.ones(len(rows))])
+    weights, penalty = np.zeros(inputs.shape[1]), np.eye(inputs.shape[1])
+    for _ in range(_MAX_NEWTON_STEPS):
+        risks = expit(inputs @ weights)
+        step = np.linalg.solve(inputs.T * (risks * (1 - risks)) @ inputs + penalty, (buggy - risks) @ inputs - weights)
+        weights += step
+        if np.abs(step).max() < 0.02:
+            break
+    return weights[:-1]
 
 
 def _regression(strength: float, norm: int) -> LogisticRegression:

@@ -1,12 +1,13 @@
 import numpy as np
 import pytest
+from sklearn.linear_model import LogisticRegression
 
 from jitguard.evaluation.measures import auc
 from jitguard.evaluation.online import Schedule
 from jitguard.features.kamei import METRICS
 from jitguard.study.prediction import normalised, predict_steps, prediction_measures
 from jitguard.study.recovery import recovery_measures
-from jitguard.study.smotuned import smote, tuned_regression
+from jitguard.study.smotuned import quick_coefficients, smote, tuned_regression
 
 
 def test_recovery_measures_on_the_papers_example():
@@ -39,6 +40,14 @@ def test_smote_fills_in_between_nearest_neighbours():
     assert len(set(made)) == len(set(clean)) == 50
     assert ((made >= 0) & (made <= 1) | (made >= 100) & (made <= 101)).all()
     assert set(clean) <= set(range(500, 600))
+
+
+def test_quick_coefficients_are_scikit_learns():
+    random = np.random.default_rng(0)
+    rows = random.standard_t(2, size=(200, 5))
+    buggy = rows[:, 0] - rows[:, 1] + random.normal(size=200) > 1
+    expected = LogisticRegression(solver="liblinear", tol=1e-8).fit(rows, buggy).coef_[0]
+    assert quick_coefficients(rows, buggy) == pytest.approx(expected, abs=1e-3)
 
 
 def test_tuned_regression_learns_a_rare_class():
