@@ -15,7 +15,7 @@ from jitguard.history.store import History
 from jitguard.syntax.code import code_of_file
 from jitguard.syntax.kinds import PathRules
 from jitguard.syntax.languages import PLAIN, language_of
-from jitguard.szz.graph import Graph, StoredGraph
+from jitguard.szz.graph import Graph, Question, StoredGraph
 from jitguard.szz.walk import MAX_FILES
 from jitguard.workflow.mined import Mined
 from jitguard.workflow.project import Project
@@ -60,7 +60,7 @@ class TokenBlame:
         while frontier:
             current, frontier = frontier, defaultdict(list)
             for (oid, position), tokens in current.items():
-                places = self._graph.origins(oid, position, sorted({line for line, _ in tokens}))
+                (places,) = self._graph.origins([Question(oid, position, sorted({line for line, _ in tokens}))])
                 writers = {key: self._writer(*key) for key in {place[:2] for place in places.values()}}
                 for line, index in tokens:
                     if place := places.get(line):
