@@ -10,15 +10,18 @@ from itertools import islice
 
 from jitguard.history.records import MinedCommit, MinedFile, unpack_rows
 from jitguard.syntax.code import WORD
-from jitguard.syntax.edits import Carry, Source
-from jitguard.syntax.refactorings.clues import Focus, Pair, declarations, is_new_function
+from jitguard.syntax.edits import Carry, Source, is_import
+from jitguard.syntax.refactorings.clues import Focus, Pair, declarations, is_moved_block, is_new_function, place_of
 from jitguard.syntax.refactorings.grammars import has_grammar
 from jitguard.syntax.refactorings.mapping import Carried, LineMapping
 from jitguard.syntax.refactorings.outline import Outline
 from jitguard.syntax.refactorings.versions import Version, is_readable
+from jitguard.szz.hints import Hints
 
-_NEAR_A_HINT = 3
-"""Mining misses a line that was both moved and renamed, but seldom its neighbours too."""
+MAX_LOOKS = 60
+"""Excerpts parsed and compared for one fix. Those within the fix itself get a third."""
+_LONG_EXCERPT = 200
+"""Lines beyond which a block that plainly moved is not worth parsing just to name the refactoring."""
 _FILES_SEARCHED = 10
 _FILES_PARSED = 2
 """In search of the declaration that a renamed use refers to."""
@@ -27,24 +30,33 @@ _Excerpt = tuple[int, MinedFile, Focus]
 
 
 class Refactored:
-    def __init__(self, read: Callable[[str], bytes], sources: Callable[[MinedFile], dict[int, Source]]) -> None:
+    def __init__(self, read: Callable[[str], bytes], hints: Callable[[MinedFile], Hints]) -> None:
         self._read = read
-        self._sources = sources
+        self._hints = hints
         self._pair = lru_cache(64)(self._read_pair)
-        self._mapping = lru_cache(128)(self._parse)
+        self._mapping = lru_cache(48)(self._parse)
+        self._outline = lru_cache(48)(Outline)
         self._declarations = lru_cache(1024)(self._find_declarations)
         self.unparsed: set[str] = set()
-        """The paths of files that were needed but could not be parsed."""
+        """The paths of files that the current fix needed, but that were unfit to parse or past its bound."""
+        self._fix = ""
+        self._looks: set[tuple[_Excerpt, ...]] = set()
+
+    def start(self, fix: str) -> None:
+        """Begin the allowance, and the record of failures, of another fix."""
+        self._fix = fix
+        self._looks.clear()
+        self.unparsed.clear()
 
     def source(self, mined: MinedCommit, position: int, line: int) -> Carried | None:
         """The old lines that an added line carries, if a refactoring is all that happened to it."""
         file = mined.files[position]
         if not file.packed_traits or not has_grammar(file.path):
             return None
-        hint = self._sources(file).get(line)
+        hint = self._hints(file).get(line)
         if hint and hint.carry < Carry.MOVED:
             return None
-        near = hint or self._hint_near(file, line)
+        near = hint or self._hints(file).near(line)
         if near is None and not _is_in_new_block(file, line):
             return None
         if (pair := self._pair(position, file)) is None:
@@ -58,14 +70,6 @@ class Refactored:
             return self._moved(mined, position, line, near)
         return self._renamed(mined, position, line, near, is_exact=hint is not None)
 
-    def _hint_near(self, file: MinedFile, line: int) -> Source | None:
-        sources = self._sources(file)
-        for distance in range(1, _NEAR_A_HINT + 1):
-            for near in (sources.get(line - distance), sources.get(line + distance)):
-                if near and near.carry in (Carry.MOVED, Carry.RENAMED):
-                    return near
-        return None
-
     def _moved(self, mined: MinedCommit, position: int, line: int, hint: Source) -> Carried | None:
         target, origin = (self._pair(other, mined.files[other]) for other in (position, hint.file))
         if (
@@ -74,9 +78,23 @@ class Refactored:
             or not (is_new_function(target.new, line) or is_new_function(origin.old, hint.line))
         ):
             return None
+        if is_import(target.new.lines[line]):
+            return None
         focus = {position: target.around(target.new, line)}
         focus[hint.file] = origin.around(origin.old, hint.line) | focus.get(hint.file, Focus())
-        return self._look(mined, focus, position, line)
+        hints = self._hints(mined.files[position])
+        block = hints.companions(line, hint) if hints.get(line) else []
+        is_block = is_moved_block(origin.old, target.new, block, line)
+        is_long = sum(map(Focus.size, focus.values())) > _LONG_EXCERPT
+        if is_long and not block and position != hint.file:
+            return None
+        if not is_block or not is_long:
+            found = self._look(mined, focus, position, line)
+            if found or not is_block or mined.files[position].path in self.unparsed:
+                return found
+        return Carried(
+            f"move code from {place_of(origin.old, hint.line)} to {place_of(target.new, line)}", hint.file, (hint.line,)
+        )
 
     def _renamed(self, mined: MinedCommit, position: int, line: int, hint: Source, *, is_exact: bool) -> Carried | None:
         pair = self._pair(position, mined.files[position])
@@ -89,13 +107,15 @@ class Refactored:
         if is_lone and not pair.new.is_head(line):
             return None
         focus = {position: pair.around(pair.old, hint.line) | pair.around(pair.new, line)}
-        if not is_exact:
-            return self._look(mined, focus, position, line)
-        if own := self._declarations(position, mined.files[position], gone, come):
+        own = self._declarations(position, mined.files[position], gone, come)
+        is_declared = bool(own.old and own.new)
+        if is_declared:
             focus[position] |= own
-        if (own or pair.declares_locally(hint.line, gone)) and (found := self._look(mined, focus, position, line)):
+        if (is_declared or pair.may_rename_local(hint.line, line, gone, come)) and (
+            found := self._look(mined, focus, position, line)
+        ):
             return found
-        for elsewhere in islice(self._declaring(mined, position, gone, come), _FILES_PARSED):
+        for elsewhere in islice(self._declaring(mined, position, gone, come), _FILES_PARSED if is_exact else 0):
             focus |= elsewhere
             if found := self._look(mined, focus, position, line):
                 return found
@@ -126,7 +146,11 @@ class Refactored:
         return Focus(declarations(pair.old, gone), declarations(pair.new, come)) if pair else Focus()
 
     def _look(self, mined: MinedCommit, focus: dict[int, Focus], position: int, line: int) -> Carried | None:
-        mapping = self._mapping(tuple([(other, mined.files[other], focus[other]) for other in sorted(focus)]))
+        excerpts = tuple([(other, mined.files[other], focus[other]) for other in sorted(focus)])
+        # Cached looks count too, so that a result never depends on the fixes traced before.
+        if len(self._looks) < (MAX_LOOKS // 3 if mined.commit.oid == self._fix else MAX_LOOKS):
+            self._looks.add(excerpts)
+        mapping = self._mapping(excerpts) if excerpts in self._looks else None
         if mapping is None:
             self.unparsed.add(mined.files[position].path)
         return mapping and mapping.source(position, line)
@@ -136,8 +160,8 @@ class Refactored:
         for position, file, focus in excerpts:
             if pair := self._pair(position, file):
                 try:
-                    before = Outline(pair.old, list(focus.old)) if file.old_blob else None
-                    outlines.append((before, Outline(pair.new, list(focus.new)) if file.blob else None))
+                    before = self._outline(pair.old, focus.old) if file.old_blob else None
+                    outlines.append((before, self._outline(pair.new, focus.new) if file.blob else None))
                 except SyntaxError:
                     return None
         return LineMapping(outlines)

@@ -1,6 +1,7 @@
 """The SZZ variants of Fan et al. 2019, table 2: which lines count, and which changes to step over."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable
 from functools import lru_cache
 from itertools import accumulate, takewhile
@@ -14,6 +15,7 @@ from jitguard.syntax.edits import Carry, Source
 from jitguard.syntax.languages import PLAIN, language_of
 from jitguard.syntax.refactorings.grammars import has_grammar
 from jitguard.syntax.refactorings.versions import is_readable
+from jitguard.szz.hints import Hints
 from jitguard.szz.refactored import Refactored
 
 _MOST_JOINED = 20
@@ -54,12 +56,13 @@ class Judge:
     def __init__(self, repository: Repository, variant: Variant, ignored: frozenset[str]) -> None:
         self._variant = variant
         self._ignored = ignored
-        self._sources = lru_cache(256)(MinedFile.sources)
+        self._hints = lru_cache(256)(Hints)
         self._text = lru_cache(64)(lambda blob: (blob and repository.blob(blob)) or b"")
         self._lines = lru_cache(32)(lambda blob: self._text(blob).split(b"\n"))
         self._layout = lru_cache(32)(lambda blob, language: Layout(self._lines(blob), language))
-        self._refactored = Refactored(self._text, self._sources)
+        self._refactored = Refactored(self._text, self._hints)
         self._fix = ""
+        self._carriers: dict[int, list[tuple[int, int, int]]] = {}
 
     def variant_for(self, fix: MinedCommit, position: int) -> str:
         """The variant that a file of a fix really gets. Asked after the walk, it knows what failed to parse."""
@@ -78,7 +81,8 @@ class Judge:
         """The lines, among those that a fix removes from a file, that can have held the bug."""
         if fix.commit.oid != self._fix:
             self._fix = fix.commit.oid
-            self._refactored.unparsed.clear()
+            self._carriers = _carriers(fix)
+            self._refactored.start(fix.commit.oid)
         file = fix.files[position]
         removed = [range(span.old_start, span.old_start + span.old_count) for span in file.spans() if span.old_count]
         if not removed or not self._variant.skips_cosmetic:
@@ -89,11 +93,10 @@ class Judge:
             for line, code in enumerate(self._code(file.old_blob, file.path, lines), lines.start)
             if code.strip()
         }
-        for target, other in enumerate(fix.files):
-            for line, source in self._sources(other).items():
-                if source.file == position and source.line in suspects:
-                    detour = self._harmless(fix, target, line)
-                    suspects.difference_update(detour.lines if detour and detour.file == position else ())
+        for target, line, old_line in self._carriers.get(position, ()):
+            if old_line in suspects:
+                detour = self._harmless(fix, target, line)
+                suspects.difference_update(detour.lines if detour and detour.file == position else ())
         return sorted(suspects)
 
     def detour(self, mined: MinedCommit, position: int, line: int) -> Detour | None:
@@ -107,7 +110,7 @@ class Judge:
         else:
             return None
         file = mined.files[position]
-        if source := self._sources(file).get(line):
+        if source := self._hints(file).get(line):
             return Detour(reason, source.file, (source.line,))
         return Detour(reason, position, _counterpart(file, line))
 
@@ -115,7 +118,7 @@ class Judge:
         if not self._variant.skips_cosmetic:
             return None
         file = mined.files[position]
-        source = self._sources(file).get(line)
+        source = self._hints(file).get(line)
         if source and (
             source.carry is Carry.FORMAT or (source.carry is Carry.INDENT and self._keeps_meaning(file, line, source))
         ):
@@ -130,7 +133,7 @@ class Judge:
 
     def _joined(self, file: MinedFile, line: int, source: Source) -> tuple[int, ...]:
         """The old lines that a reformatted line holds. Mining notes only the first."""
-        following = self._sources(file).get(line + 1)
+        following = self._hints(file).get(line + 1)
         end = _end_of_removal(file, source.line) if not following or following.line > source.line + 1 else 0
         if end <= source.line + 1:
             return (source.line,)
@@ -145,6 +148,15 @@ class Judge:
 
     def _code(self, blob: str, path: str, lines: range) -> list[bytes]:
         return code_of_lines(self._lines(blob), lines.start, lines.stop, language_of(path) or PLAIN)
+
+
+def _carriers(fix: MinedCommit) -> dict[int, list[tuple[int, int, int]]]:
+    """By the position of a file: the file and line to which each of its removed lines may have gone, and that line."""
+    carriers: dict[int, list[tuple[int, int, int]]] = defaultdict(list)
+    for target, file in enumerate(fix.files):
+        for start, count, _, position, old_start in unpack_rows(file.packed_sources, 5):
+            carriers[position] += [(target, start + offset, old_start + offset) for offset in range(count)]
+    return carriers
 
 
 def _end_of_removal(file: MinedFile, old_line: int) -> int:

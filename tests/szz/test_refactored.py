@@ -169,3 +169,19 @@ def test_a_file_that_cannot_be_parsed_falls_back_to_ma_and_says_so(repo, padding
     text = WHOLE + padding
     assert story(repo, {"Cart.java": text}, {"Cart.java": text.replace("count", "quantity")}) == {1: []}
     assert repo.json("blame", "HEAD")["fixes"][0]["variants"] == {"Cart.java": "ma"}
+
+
+def test_a_block_that_moves_into_a_new_function_keeps_its_authors(repo):
+    steps = [f"stage_{n}(price, count)" for n in range(8)] + ["record(price * (count + 1))"]
+    script = "import shop\n\n" + "".join(f"{step}\n" for step in steps)
+    rest = "".join(f"print(report_{n})\n" for n in range(30))
+    module = "def total():\n" + "".join(f"    {step}\n" for step in steps)
+    found = story(repo, {"main.py": script + rest}, {"main.py": "import shop\n\n" + rest, "cart.py": module})
+    assert found == {0: ["move code from main.py to total in cart.py"]}
+
+
+def test_a_rename_that_rewraps_a_line(repo):
+    before = "def total(price, count):\n    check(count)\n    log(count)\n    return charge(price, (count + 1))\n"
+    after = before.replace("count", "number_of_items").replace("charge(price, ", "charge(\n        price,\n        ")
+    found = story(repo, {"cart.py": before}, {"cart.py": after})
+    assert found == {0: ["rename parameter count to number_of_items"]}

@@ -1,13 +1,16 @@
 """What the text alone says about where a refactoring could be, and so which lines to parse."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from jitguard.syntax.code import SPACES, compiled
-from jitguard.syntax.edits import is_import
+from jitguard.syntax.edits import indentation, is_import
 from jitguard.syntax.refactorings.versions import Version
 
 _DISTINCTIVE = 10
+_STRETCH = 16
+_BLOCK = 6
 _MOST_DECLARATIONS = 4
 _MOST_MENTIONS = 40
 
@@ -20,6 +23,9 @@ class Focus(NamedTuple):
 
     def __or__(self, other: "Focus") -> "Focus":
         return Focus(self.old | other.old, self.new | other.new)
+
+    def size(self) -> int:
+        return sum(map(len, self.old)) + sum(map(len, self.new))
 
     def __bool__(self) -> bool:
         return bool(self.old or self.new)
@@ -39,20 +45,24 @@ class Pair:
         key = (version is self.old, block)
         if key not in self._surroundings:
             other = self.new if version is self.old else self.old
-            there = {_extent(other, version.counterpart(block.start, other))} if other.text else set()
-            if version.hunk_at(block.start) is not None:
-                name = compiled(rb"(\w+)\s*+(?:\(|$)").findall(version.lines[block.start])
-                there |= declarations(other, frozenset(name[:2]))
+            is_function = version.block(line) is not None
+            ends = [block.start] if is_function else [block.start, block.stop - 1]
+            there = {_extent(other, version.counterpart(end, other)) for end in ends if other.text}
+            if is_function and version.hunk_at(block.start) is not None:
+                there |= declarations(other, frozenset([_name_at(version, line)]) - {b""})
             sides = (frozenset([block]), frozenset(there))
             self._surroundings[key] = Focus(*sides) if version is self.old else Focus(*reversed(sides))
         return self._surroundings[key]
 
-    def declares_locally(self, old_line: int, names: frozenset[bytes]) -> bool:
-        """Whether one of some names could be a variable or parameter that left the function of an old line."""
-        block = _extent(self.old, old_line)
-        changed = b"\n".join([self.old.lines[line] for line in block if self.old.hunk_at(line) is not None])
-        found = compiled(rb"(?<![.\w])\w++(?![(\w])").findall(changed)
-        return any(found.count(name) > (old_line != block.start) for name in names) or self._is_nested(block)
+    def may_rename_local(self, old_line: int, line: int, gone: frozenset[bytes], come: frozenset[bytes]) -> bool:
+        """Whether a plain name of an old line left its function, as one of the new line entered it."""
+        before, after = self.old.block(old_line), self.new.block(line)
+        if before is None or after is None:
+            return False
+        old_names, new_names = self.old.plain_names(before), self.new.plain_names(after)
+        has_left = any(old_names[name] > (old_line != before.start) and not new_names[name] for name in gone)
+        is_swapped = has_left and any(new_names[name] and not old_names[name] for name in come)
+        return is_swapped or self._is_nested(before)
 
     def likely_origin(self, line: int) -> int | None:
         """A removed line that a new function's line may repeat, with parameters for names or after `return`."""
@@ -85,6 +95,32 @@ def is_new_function(version: Version, line: int) -> bool:
     return block is None or version.hunk_at(block.start) is not None
 
 
+def is_moved_block(old: Version, new: Version, block: Sequence[tuple[int, int]], line: int) -> bool:
+    """Whether some equal lines, as pairs of new and old numbers, are a block that went to another function or file."""
+    if len(block) < _BLOCK:
+        return False
+    old_line = dict(block)[line]
+    if old.position == new.position and _name_at(old, old_line) == _name_at(new, line):
+        return False
+    shifts = [
+        len(indentation(new.lines[after]).expandtabs()) - len(indentation(old.lines[before]).expandtabs())
+        for after, before in ((line, old_line), *block)
+    ]
+    return not new.language.indented or 2 * shifts.count(shifts[0]) > len(shifts) + 1
+
+
+def place_of(version: Version, line: int) -> str:
+    name = _name_at(version, line)
+    return f"{name.decode(errors='replace')} in {version.path}" if name else version.path
+
+
+def _name_at(version: Version, line: int) -> bytes:
+    """The likely name of a line's function; empty if it has none."""
+    block = version.block(line)
+    words = compiled(rb"(\w+)\s*+(?:[(=]|$)").findall(version.lines[block.start]) if block else []
+    return next((word for word in words if word not in (b"func", b"function", b"pub")), b"")
+
+
 def declarations(version: Version, names: frozenset[bytes]) -> frozenset[range]:
     """The changed functions, types and fields that may declare one of some names."""
     found: list[range] = []
@@ -101,15 +137,16 @@ def declarations(version: Version, names: frozenset[bytes]) -> frozenset[range]:
                 (b"self.", b"this.", b"@")
             )
             is_named = not before.endswith(b".") and b"=" not in before and b"(" not in before.split(b")")[-1]
-            if is_assigned or (version.is_head(line) and (is_named or b"function" in after)):
+            is_function = version.is_head(line) and (is_named or b"function" in after)
+            if is_assigned or is_function or (is_named and version.block(line) is None and not is_import(text)):
                 found.append(_extent(version, line))
-            elif is_named and version.block(line) is None and not is_import(text):
-                found.append(range(line, line + 1))
     return frozenset(found[:_MOST_DECLARATIONS])
 
 
 def _extent(version: Version, line: int) -> range:
-    return version.block(line) or range(line, line + 1)
+    """A line's function; or, outside one, a stretch that its neighbours share, so that one parse serves them all."""
+    start = line - line % _STRETCH
+    return version.block(line) or range(start, min(start + _STRETCH, len(version.lines)))
 
 
 def _shape(code: bytes) -> bytes:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from operator import itemgetter
 from typing import NamedTuple
 
 from jitguard.syntax.refactorings.outline import Definition
@@ -42,7 +43,7 @@ def splits(whole: Definition, caller: Definition, helpers: Mapping[bytes, Sequen
         for candidates, values, is_sure in calls[:_MOST_CALLS]:
             if not (options := [Split(whole, h, _bind(h.locals[0], values)) for h in candidates if h not in seen]):
                 continue
-            (share, found), split = max(((_evidence(o, lost, gained), o) for o in options), key=lambda pair: pair[0])
+            (share, found), split = max(((_evidence(o, lost, gained), o) for o in options), key=itemgetter(0))
             if (
                 (share >= 0.5 or (share >= 0.25 and found >= 2) or found >= 4)
                 if is_sure
@@ -66,7 +67,12 @@ class _Piece(NamedTuple):
         return cls(b" %b " % b" ".join(kept), bag_of([kept]))
 
     def fit(self, others: Sequence["_Piece"]) -> float:
-        return max((1.0 if self.text in other.text else likeness(self.bag, other.bag) for other in others), default=0)
+        if any(self.text in other.text for other in others):
+            return 1
+        size = len(self.bag)
+        return max(
+            (likeness(self.bag, other.bag) for other in others if size < 2 * len(other.bag) < 4 * size), default=0
+        )
 
 
 def _evidence(split: Split, lost: Sequence[_Piece], gained: Sequence[_Piece]) -> tuple[float, int]:
@@ -76,8 +82,9 @@ def _evidence(split: Split, lost: Sequence[_Piece], gained: Sequence[_Piece]) ->
         plain, bound = _Piece.of(tokens), _Piece.of(substitute(tokens, split.arguments))
         if plain.text.count(b" ") > 3:
             total += 1
-            piece = max(plain, bound, key=lambda piece: piece.fit(lost))
-            fit = piece.fit(lost)
+            fit, piece = max(
+                ((piece.fit(lost), piece) for piece in (bound, plain)[: 1 + (bound != plain)]), key=itemgetter(0)
+            )
             found += fit == 1 or (fit >= _ALIKE and fit > piece.fit(gained))
     return (0, 0) if _is_accessor(split.helper) else (found / (total or 1), found)
 

@@ -1,13 +1,15 @@
 """Which parts of a file the parser must read, judged from indentation alone. The rest is folded away."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from jitguard.syntax.code import compiled
 
 _SMALL_FILE = 1_500
 _LONGEST_FUNCTION = 1_500
+_LONGEST_HEAD = 400
+_TYPE_HEAD = rb"[ \t]*+[\w ]*\b(?:class|struct|interface|enum|trait|impl|module)\b(?![^(:]*\([^:]*$)"
 _CONTROL = (
     rb"(?:if|else|elif|elsif|for|foreach|while|switch|case|catch|return|new|throw|do|try|synchronized \(|using|lock)\b"
 )
@@ -31,29 +33,27 @@ class Seam(NamedTuple):
 
 def is_head(line: bytes, *, braces: bool) -> bool:
     """Whether a line may start a function or type."""
-    return len(line) < 400 and compiled(_HEAD if braces else _KEYWORD_HEAD).match(line) is not None
+    return compiled(_HEAD if braces else _KEYWORD_HEAD).match(line[:_LONGEST_HEAD]) is not None
 
 
-def block_around(lines: Sequence[bytes], line: int, *, braces: bool) -> range | None:
-    """The lines of the function that seems to hold a line; None where the line belongs to none."""
-    depth = _depth(lines[line])
-    closes = lines[line].strip() in (b"}", b"};", b"end", b"{")
-    for head in range(line, max(-1, line - _LONGEST_FUNCTION), -1):
+def head_above(lines: Sequence[bytes], line: int, *, braces: bool) -> int | None:
+    """The first line of the function that seems to hold a line; None where the line belongs to none."""
+    depth = _depth(lines[line]) + (lines[line].strip() in (b"}", b"};", b"end", b"{"))
+    pattern = compiled(_HEAD if braces else _KEYWORD_HEAD)
+    for head in range(line, max(-1, line - _LONGEST_FUNCTION if depth else line - 1), -1):
         text = lines[head]
-        if (head == line or (text and _depth(text) < depth + closes)) and is_head(text, braces=braces):
-            break
-        if not depth and not closes:
-            return None
-    else:
-        return None
-    if compiled(rb"[\w ]*\b(?:class|struct|interface|enum|trait|impl|module)\b").match(text.lstrip()):
-        return None
-    depth = _depth(text)
-    for end in range(head + 1, min(len(lines), head + _LONGEST_FUNCTION)):
-        text = lines[end]
-        if _depth(text) <= depth and (text.lstrip().startswith(b"}") if braces else is_head(text, braces=False)):
-            return range(head, end + braces) if end + braces > line else None
-    return range(head, max(line + 1, min(len(lines), head + _LONGEST_FUNCTION)))
+        if (text[:depth].strip() or head == line) and pattern.match(text[:_LONGEST_HEAD]):
+            return None if compiled(_TYPE_HEAD).match(text) else head
+    return None
+
+
+def function_from(lines: Sequence[bytes], head: int, *, braces: bool) -> range:
+    depth = _depth(lines[head]) + 1
+    limit = min(len(lines), head + _LONGEST_FUNCTION)
+    for end in range(head + 1, limit):
+        if (start := lines[end][:depth].strip()) and (start == b"}" if braces else is_head(lines[end], braces=False)):
+            return range(head, end + braces)
+    return range(head, limit)
 
 
 def seams_of(text: bytes, pattern: bytes) -> list[Seam]:
@@ -91,7 +91,7 @@ def folds(seams: Sequence[Seam], kept: Sequence[range]) -> list[tuple[Seam, Seam
     return runs
 
 
-def merged(ranges: Sequence[range]) -> list[range]:
+def merged(ranges: Iterable[range]) -> list[range]:
     """In order, without overlaps."""
     result: list[range] = []
     for lines in sorted(ranges, key=lambda lines: lines.start):

@@ -80,6 +80,9 @@ class Matching:
             news = after.get(key, ())
             if len(olds) == len(news) == 1 and not (self._folded and _only_one_changed(olds[0], news[0])):
                 self.link(olds[0], news[0])
+            elif olds[0].kind is Kind.FIELD:
+                for first, second in zip(olds, news, strict=False):
+                    self.link(first, second)
             else:
                 self._link_best((_overload_score(first, second), first, second) for first in olds for second in news)
 

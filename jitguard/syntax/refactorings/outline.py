@@ -1,6 +1,6 @@
 """The types, functions and fields that one version of a file declares, near the lines that changed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
 from functools import cached_property
 from itertools import chain
@@ -140,7 +140,7 @@ class Definition:
 class Outline:
     """Raises `SyntaxError` if the file does not parse."""
 
-    def __init__(self, version: Version, focus: Sequence[range] | None = None) -> None:
+    def __init__(self, version: Version, focus: Iterable[range] | None = None) -> None:
         """Reads the declarations at the lines of `focus`, or else at all changed lines."""
         from tree_sitter import QueryCursor
 

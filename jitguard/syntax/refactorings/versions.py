@@ -1,11 +1,13 @@
 """One version of a changed file, before any parsing."""
 
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 
+from jitguard.syntax.code import code_of_file, compiled
 from jitguard.syntax.languages import PLAIN, language_of
-from jitguard.syntax.refactorings.folding import Seam, block_around, is_head, seams_of
+from jitguard.syntax.refactorings.folding import Seam, function_from, head_above, is_head, seams_of
 from jitguard.syntax.refactorings.grammars import grammar_of, has_grammar
 
 MAX_BYTES = 1_000_000
@@ -28,7 +30,9 @@ class Version:
         self.grammar = grammar_of(path, text)
         self._starts = [lines.start for lines in changed]
         self._braces = self.language.name not in ("python", "ruby")
-        self._blocks: dict[int, range | None] = {}
+        self._names: dict[range, Counter[bytes]] = {}
+        self._heads: dict[int, int | None] = {}
+        self._blocks: dict[int, range] = {}
 
     @cached_property
     def lines(self) -> list[bytes]:
@@ -58,17 +62,26 @@ class Version:
         here, there = self.changed[index], other.changed[index]
         return there.start if line in here else there.stop + line - here.stop
 
+    def plain_names(self, block: range) -> Counter[bytes]:
+        """The words in the code of some lines that are neither members nor called, as variables are."""
+        if block not in self._names:
+            code = code_of_file(b"\n".join(self.lines[block.start : block.stop]), self.language)
+            self._names[block] = Counter(compiled(rb"(?<![.\w])\w++(?!\()").findall(code))
+        return self._names[block]
+
     def is_head(self, line: int) -> bool:
         return is_head(self.lines[line], braces=self._braces)
 
     def block(self, line: int) -> range | None:
         """The function that seems to hold a line."""
-        if line not in self._blocks:
-            found = block_around(self.lines, line, braces=self._braces) if line < len(self.lines) else None
-            self._blocks[line] = found
-            # Its neighbours are asked about next.
-            for near in range(line + 1, min(line + 40, found.stop)) if found else ():
-                if self.is_head(near):
-                    break
-                self._blocks[near] = found
-        return self._blocks[line]
+        if line not in self._heads:
+            self._heads[line] = head_above(self.lines, line, braces=self._braces) if line < len(self.lines) else None
+        if (head := self._heads[line]) is None:
+            return None
+        if head not in self._blocks:
+            self._blocks[head] = function_from(self.lines, head, braces=self._braces)
+        block = self._blocks[head]
+        # The next line is usually asked about next.
+        if line + 1 in block and not self.is_head(line + 1):
+            self._heads[line + 1] = head
+        return block if line in block else None

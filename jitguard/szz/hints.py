@@ -1,0 +1,41 @@
+"""What mining noted about a file's added lines, looked up without unpacking it line by line."""
+
+from bisect import bisect_right
+
+from jitguard.history.records import MinedFile, unpack_rows
+from jitguard.syntax.edits import Carry, Source
+
+_CARRIES = tuple(Carry)
+_NEAR = 3
+_REACH = 8
+
+
+class Hints:
+    def __init__(self, file: MinedFile) -> None:
+        self._runs = list(unpack_rows(file.packed_sources, 5))
+        self._starts = [run[0] for run in self._runs]
+
+    def get(self, line: int) -> Source | None:
+        if (index := bisect_right(self._starts, line)) == 0:
+            return None
+        start, count, carry, file, old_start = self._runs[index - 1]
+        return Source(_CARRIES[carry], file, old_start + line - start) if line < start + count else None
+
+    def near(self, line: int) -> Source | None:
+        """Mining misses a line that was both moved and renamed, but seldom its neighbours too."""
+        for distance in range(1, _NEAR + 1) if self._runs else ():
+            for found in (self.get(line - distance), self.get(line + distance)):
+                if found and found.carry in (Carry.MOVED, Carry.RENAMED):
+                    return found
+        return None
+
+    def companions(self, line: int, source: Source) -> list[tuple[int, int]]:
+        """The nearby lines that moved together with a line, itself included, each with its old line."""
+        around = ((near, self.get(near)) for near in range(line - _REACH, line + _REACH + 1))
+        return [
+            (near, found.line)
+            for near, found in around
+            if found
+            and found[:2] == source[:2]
+            and abs(found.line - source.line - (near - line)) <= abs(near - line) // 2
+        ]
