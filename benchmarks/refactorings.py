@@ -107,11 +107,15 @@ def detect(files: list[tuple[FileDiff, bytes, bytes]]) -> list[Refactoring]:
     return list(Detection(versions).all())
 
 
-def compare(rows: list[Row], found: list[Refactoring]) -> tuple[Counter[Key], Counter[Key]]:
-    """The true refactorings of one commit, and the detected ones of the same kinds."""
-    true = {row["description"]: row for row in rows if row["validation"] in ("TP", "CTP")}
-    detected = (found_key(refactoring, rows[0]["language"]) for refactoring in found)
-    return Counter(filter(None, map(row_key, true.values()))), Counter(key for key in detected if key[0] in _PATTERNS)
+def compare(rows: list[Row], refactorings: list[Refactoring]) -> dict[str, Counter[Key]]:
+    """For one commit: the true rows, the detections, and those that match a true or a false row, one to one."""
+    distinct = {(row["description"], row["validation"] != "FP"): row_key(row) for row in rows}
+    true, false = (
+        Counter(key for (_, is_true), key in distinct.items() if key and is_true == wanted) for wanted in (True, False)
+    )
+    keys = (found_key(refactoring, rows[0]["language"]) for refactoring in refactorings)
+    found = Counter(key for key in keys if key[0] in _PATTERNS)
+    return {"true": true, "found": found, "right": found & true, "refuted": (found - true) & false}
 
 
 def read_commits(data: Path, half: str) -> list[list[Row]]:
@@ -124,14 +128,16 @@ def read_commits(data: Path, half: str) -> list[list[Row]]:
 
 
 def print_table(counts: dict[tuple[str, str], Counter[str]]) -> None:
-    print(f"{'language':11}{'kind':27}{'true':>6}{'found':>6}{'precision':>10}{'recall':>7}")
+    """Precision takes a detection without a row as wrong; `judged` leaves it out."""
+    print(f"{'language':11}{'kind':27}{'true':>6}{'found':>6}{'precision':>10}{'judged':>8}{'recall':>8}")
     for (language, kind), count in sorted(counts.items()):
-        precision, recall = (f"{count['right'] / count[of]:.3f}" if count[of] else "-" for of in ("found", "true"))
-        print(f"{language:11}{kind:27}{count['true']:6}{count['found']:6}{precision:>10}{recall:>7}")
+        wholes = (count["found"], count["right"] + count["refuted"], count["true"])
+        precision, judged, recall = (f"{count['right'] / whole:.3f}" if whole else "-" for whole in wholes)
+        print(f"{language:11}{kind:27}{count['true']:6}{count['found']:6}{precision:>10}{judged:>8}{recall:>8}")
 
 
-def tally(counts: dict[tuple[str, str], Counter[str]], language: str, true: Counter[Key], found: Counter[Key]) -> None:
-    for column, keys in (("true", true), ("found", found), ("right", true & found)):
+def tally(counts: dict[tuple[str, str], Counter[str]], language: str, columns: dict[str, Counter[Key]]) -> None:
+    for column, keys in columns.items():
         for key, number in keys.items():
             counts[language, key[0]][column] += number
             counts[language, "all"][column] += number
@@ -156,7 +162,7 @@ def main() -> None:
             start = time.process_time()
             found = detect(files)
             seconds += time.process_time() - start
-            tally(counts, rows[0]["language"], *compare(rows, found))
+            tally(counts, rows[0]["language"], compare(rows, found))
     print_table(counts)
     print(f"{len(commits)} commits, {1000 * seconds / len(commits):.0f} ms of CPU each")
 

@@ -132,9 +132,9 @@ class Refactored:
             yield {other: self._declarations(other, files[other], gone, come) for other in named[:_FILES_PARSED]}
         edited = [other for other in others if files[other].packed_sources and other not in named]
         if len(edited) > _FILES_SEARCHED:
-            # A file that uses another's members nearly always names it.
+            # A file that uses another's members usually names it.
             words = set(WORD.findall(self._read(files[position].blob)))
-            edited = [other for other in edited if _stem(files[other].path) in words]
+            edited.sort(key=lambda other: _stem(files[other].path) not in words)
         for other in edited[:_FILES_SEARCHED]:
             if (found := self._declarations(other, files[other], gone, come)).old and found.new:
                 yield {other: found}

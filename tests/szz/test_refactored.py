@@ -2,6 +2,7 @@
 
 import pytest
 
+from jitguard.szz.refactored import MAX_LOOKS
 from tests.szz.samples import SAMPLES
 
 
@@ -185,3 +186,11 @@ def test_a_rename_that_rewraps_a_line(repo):
     after = before.replace("count", "number_of_items").replace("charge(price, ", "charge(\n        price,\n        ")
     found = story(repo, {"cart.py": before}, {"cart.py": after})
     assert found == {0: ["rename parameter count to number_of_items"]}
+
+
+def test_the_parsing_for_one_fix_is_bounded_and_the_rest_is_counted_as_ma(repo):
+    files = {f"cart{n:03}.py": SAMPLES["py"].total.replace("total", f"total{n}") for n in range(MAX_LOOKS + 2)}
+    found = story(repo, files, {path: text.replace("count", "quantity") for path, text in files.items()})
+    assert set(found) == {0, 1}
+    variants = list(repo.json("blame", "HEAD")["fixes"][0]["variants"].values())
+    assert (variants.count("ra"), variants.count("ma")) == (MAX_LOOKS, 2)

@@ -45,14 +45,7 @@ class Detection:
         self.matching = Matching(files)
         self._extractions: dict[Link, list[tuple[Refactoring, Split]]] = {}
         self._swaps: dict[Link, Swaps] = {}
-        if self.matching.removed(Kind.FIELD) and (added := self.matching.added(Kind.FIELD)):
-            homes = {field.outline for field in added} & {
-                new.outline
-                for field in self.matching.removed(Kind.FIELD)
-                for new in self.matching.successors.get(field.outline.root, ())
-            }
-            uses = {link: self._swaps_of(link) for link in self.changed_functions if link.new.outline in homes}
-            link_renamed_fields(self.matching, uses)
+        link_renamed_fields(self.matching, (self._swaps_of(link) for link in self.changed_functions))
 
     def all(self) -> Iterator[Refactoring]:
         yield from filter(None, map(self.of_link, self.matching.links))

@@ -64,7 +64,11 @@ class LineMapping:
         if old.version.position != new.version.position:
             return own
         places = old.version.hunk_at(old.name_line), new.version.hunk_at(new.name_line)
-        is_reordered = old.kind is not Kind.FILE and None not in places and places[0] != places[1]
+        # The order of a script's assignments matters, and so does the layout of a C struct.
+        is_ordered = old.kind is Kind.FIELD and (
+            old.parent is old.outline.root or old.version.language.name in ("c", "cpp")
+        )
+        is_reordered = old.kind is not Kind.FILE and not is_ordered and None not in places and places[0] != places[1]
         return own or (self._detection.reordering(link) if is_reordered else None)
 
     @cached_property

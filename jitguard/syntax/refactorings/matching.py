@@ -136,7 +136,7 @@ class Matching:
         bonus = 2 if old.parent and old.parent.kind is Kind.FILE else 0
         if old.name == new.name:
             return alike + 1 + bonus if alike >= 0.3 else 0
-        needed = 0.4 if _in_place(old, new) else 0.65 if _names_alike(old, new) >= 0.5 else 0.9
+        needed = 0.4 if is_in_place(old, new) else 0.65 if _names_alike(old, new) >= 0.5 else 0.9
         if old.members and new.members and _members_alike(old, new) < 0.5 and alike < 0.8:
             return 0
         return alike + bonus + _names_alike(old, new) / 4 if alike >= needed else 0
@@ -149,7 +149,7 @@ class Matching:
         if self.stays(old, new):
             if old.is_constructor or new.is_constructor:
                 return 0
-            in_place = _in_place(old, new)
+            in_place = is_in_place(old, new)
             if not size:
                 is_renamed = alike > 0 and in_place and _names_alike(old, new) > 0.5
             else:
@@ -204,7 +204,8 @@ def _overload_score(old: Definition, new: Definition) -> float:
     return 0.01 + likeness(frozenset(old.signature), frozenset(new.signature)) + likeness(old.bag, new.bag)
 
 
-def _in_place(old: Definition, new: Definition) -> bool:
+def is_in_place(old: Definition, new: Definition) -> bool:
+    """Whether one hunk replaces the one name with the other."""
     hunk = old.version.hunk_at(old.name_line)
     return (
         old.version.position == new.version.position and hunk is not None and hunk == new.version.hunk_at(new.name_line)

@@ -1,14 +1,15 @@
 """Renamed variables, parameters and fields, from the names that trade places in otherwise equal statements."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 
-from jitguard.syntax.refactorings.matching import Link, Matching, name_parts
+from jitguard.syntax.refactorings.matching import Link, Matching, is_in_place, name_parts
 from jitguard.syntax.refactorings.outline import Definition, Kind
 from jitguard.syntax.refactorings.statements import Tokens, is_name, likeness
 
 Swaps = Counter[tuple[bytes, bytes]]
 
+_MOST_FIELDS = 50
 _MOST_STATEMENT_PAIRS = 2_500
 
 
@@ -57,18 +58,27 @@ def renamed_locals(link: Link, swaps: Swaps) -> Iterator[tuple[str, bytes, bytes
             yield "parameter" if is_parameter else "variable", before, after
 
 
-def link_renamed_fields(matching: Matching, swaps_of: dict[Link, Swaps]) -> None:
-    added = matching.added(Kind.FIELD)
+def link_renamed_fields(matching: Matching, swaps_in_functions: Iterable[Swaps]) -> None:
+    added: dict[Definition | None, list[Definition]] = defaultdict(list)
+    for new in matching.added(Kind.FIELD):
+        added[new.parent].append(new)
+    candidates = [
+        (old, new)
+        for old in matching.removed(Kind.FIELD)
+        for home in matching.successors.get(old.parent or old, ())
+        for new in added[home][:_MOST_FIELDS]
+    ]
+    swaps: Swaps = Counter()
+    for found in swaps_in_functions if candidates else ():
+        swaps.update(found)
     scored = []
-    for old in matching.removed(Kind.FIELD):
-        for new in [new for new in added if matching.stays(old, new)][:50]:
-            uses = sum(swaps[old.name, new.name] for link, swaps in swaps_of.items() if link.old.outline is old.outline)
-            parts = likeness(name_parts(old.name), name_parts(new.name))
-            hunk = old.version.hunk_at(old.name_line)
-            in_place = hunk is not None and hunk == new.version.hunk_at(new.name_line)
-            same = old.signature == new.signature
-            if (uses and (same or (parts and (in_place or uses > 1)))) or (same and in_place and parts > 0.5):
-                scored.append((uses + same + parts, old, new))
+    for old, new in candidates:
+        uses = swaps[old.name, new.name]
+        parts = likeness(name_parts(old.name), name_parts(new.name))
+        in_place = is_in_place(old, new)
+        same = old.signature == new.signature
+        if (uses and (same or (parts and (in_place or uses > 1)))) or (same and in_place and parts > 0.5):
+            scored.append((uses + same + parts, old, new))
     for _, old, new in sorted(scored, key=lambda entry: -entry[0]):
         if old not in matching.successors and new not in matching.predecessors:
             matching.link(old, new)
