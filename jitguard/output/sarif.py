@@ -19,7 +19,7 @@ _RULES = {
     ),
     UNREAD_FILE: (
         "Source that could not be scored",
-        "This source file is binary, too large, or now a link to other text.",
+        "This source file is binary, too large, or a link to other text.",
         "Review the file. If a program writes it, list it under paths.exclude on the base branch.",
     ),
 }

@@ -68,7 +68,7 @@ def gate(
 def _impartial_model(project: Project, base: str, head: str, path: str | None) -> tuple[str | None, list[str]]:
     """The model file to use, if any, and notes. A committed one becomes the setting, which is read from the base."""
     repository = project.repository
-    if path and (name := _committed_name(project, path, (base, head))):
+    if path and (name := _committed_name(project, path, base, head)):
         project.settings = project.settings._replace(model=name)
         path = None
     learned_at = choose_model(project, path)[0].provenance.commit
@@ -86,13 +86,17 @@ def _impartial_model(project: Project, base: str, head: str, path: str | None) -
     return path, ["the model was trained on this change's own commits; train on the base branch"]
 
 
-def _committed_name(project: Project, path: str, commits: Sequence[str]) -> str | None:
+def _committed_name(project: Project, path: str, base: str, head: str) -> str | None:
+    """The repository's name for a committed file, if the copy at `path` is not the base's."""
     if project.repository.work_tree is None:
         return None
     # Links stay unresolved, since the change may have made them.
     name = os.path.relpath(path, project.repository.work_tree).replace(os.sep, "/")
-    is_inside = not name.startswith("../")
-    return name if is_inside and any(project.reader(commit)(name) is not None for commit in commits) else None
+    if name.startswith("../"):
+        return None
+    in_base, in_head = (project.reader(commit)(name) for commit in (base, head))
+    is_committed = in_base is not None or in_head is not None
+    return name if is_committed and in_base != project.repository.work_file(name) else None
 
 
 def _changes_rules(project: Project, old: str, new: str, diffs: Sequence[FileDiff]) -> bool:
@@ -112,9 +116,11 @@ def _self_exempted(project: Project, diffs: Sequence[FileDiff]) -> Iterator[tupl
     sources = [diff for diff in diffs if diff.blob and diff.hunks and rules.kind(diff.path) is Kind.SOURCE]
     for diff, file in zip(sources, summarise(sources, {}), strict=True):
         if diff.content == Content.LINK:
-            target = posixpath.join(posixpath.dirname(diff.path), decode(project.repository.blob(diff.blob) or b""))
-            if diff.old_blob and rules.kind(posixpath.normpath(target)) is not Kind.SOURCE:
-                yield diff.path, "now a link to a file that is not source"
+            # A submodule, whose name may end in .js, has no blob here.
+            link = decode(project.repository.blob(diff.blob) or b"")
+            target = posixpath.normpath(posixpath.join(posixpath.dirname(diff.path), link))
+            if link and rules.kind(target) in (Kind.DOCS, Kind.OTHER):
+                yield diff.path, "a link to a file that is not source"
         elif file.generated and not rules.is_named_source(diff.path) and not _was_generated(project, diff):
             yield diff.path, "it looks generated or minified, but the base does not say that it is"
 

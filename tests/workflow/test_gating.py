@@ -126,6 +126,13 @@ def test_source_turned_into_a_link_to_other_text_is_no_pass(repo):
     assert not gate()["passed"] and gate("--fail-above", 100)["passed"]
 
 
+def test_a_submodule_is_no_unread_source(repo):
+    gate = branch(repo, SMALL)
+    repo.git("update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},src/chart.js")
+    repo.git("commit", "--quiet", "-m", "Add a library")
+    assert gate()["passed"]
+
+
 def test_what_the_base_knows_as_generated_may_be_regenerated(repo):
     on_base = {"src/big0.py": "# @generated 1\n", ".gitattributes": "src/big[1-3].py linguist-generated\n"}
     verdict = branch(repo, MARKED, on_base=on_base)()
