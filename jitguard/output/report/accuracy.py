@@ -42,11 +42,12 @@ def accuracy(backtest: Backtest) -> Html:
         columns(
             _gains_chart(backtest),
             join(
-                table(["", "jitguard", "Starter model", "Size alone"], rows),
+                table(["", "jitguard", "Starter", "Size"], rows),
                 note(
                     f"Tested on {len(backtest.oids):,} commits from {day(backtest.times[0])} to "
                     f"{day(backtest.times[-1])}, of which {buggy:,} later needed a fix. The model knew only earlier "
-                    f"commits and earlier fixes.{caution(buggy)}"
+                    "commits and earlier fixes. Starter is the model before training, and size is lines added."
+                    f"{caution(buggy)}"
                 ),
             ),
         ),

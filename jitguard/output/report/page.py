@@ -62,7 +62,7 @@ def _tiles(report: Report) -> list[Html]:
         tiles.append(
             (
                 f"{replay.caught(limit):,} of {replay.stopped(limit):,}",
-                f"changes that a gate at {limit:g} would have stopped have needed a fix so far",
+                f"recent changes that a gate at {limit:g} would stop needed a fix",
             )
         )
     return [tag("div", tag("b", figure), meaning, class_="tile") for figure, meaning in tiles]

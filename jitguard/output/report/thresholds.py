@@ -54,7 +54,7 @@ def _table(replay: Replay, fail_above: float) -> Html:
     months = max(1.0, (replay.end - replay.start) / _MONTH)
     rows = []
     for limit in limits:
-        stopped, caught, by_size = replay.stopped(limit), replay.caught(limit), replay.caught_by_size(limit)
+        stopped, caught, by_size = replay.stopped(limit), replay.caught(limit), round(replay.caught_by_size(limit))
         rows.append(
             [
                 f"{limit:g}" + (" (as set)" if limit == fail_above else ""),
@@ -62,7 +62,7 @@ def _table(replay: Replay, fail_above: float) -> Html:
                 f"{stopped / months:.1f}",
                 share(caught, stopped),
                 f"{caught:,} ({share(caught, buggy)})",
-                f"{by_size:,.0f} ({share(by_size, buggy)})",
+                f"{by_size:,} ({share(by_size, buggy)})",
             ]
         )
     header = ["fail_above", "Stopped", "Per month", "Stopped that needed a fix", "Buggy caught", "By size alone"]
