@@ -52,20 +52,20 @@ def report(mined: Mined, links: list[Link], *, variant: str | None = None) -> Re
     """Trains afresh, as the model in use was trained, and leaves that model and its scores as they are."""
     model = choose_model(mined.project)[0]
     if model.kind == "starter":
-        return _facts(mined, train(mined, links, variant=variant), None)
+        return _facts(mined, train(mined, links, variant=variant), False)
     history, in_use = mined.history, model.provenance
     flags = history.fixes.tolist()
-    known_fixes = [c.oid for c in mined.commits if flags[history.mined_number(c.oid)]]
+    known_fixes = {c.oid for c in mined.commits if flags[history.mined_number(c.oid)]}
     try:
         training = train(mined, links, variant=variant or in_use.szz, learner=in_use.learner)
-        return _facts(mined, training, in_use.fixes if in_use.commit == mined.tip else None)
+        return _facts(mined, training, in_use.commit == mined.tip and known_fixes != {link.commit for link in links})
     finally:
         # Training records which commits are fixes, and the model in use may have had other issues.
         record_fixes(mined, [Link(oid, None, "", "") for oid in known_fixes])
         history.save()
 
 
-def _facts(mined: Mined, training: Training, fixes_in_use: int | None) -> Report:
+def _facts(mined: Mined, training: Training, has_other_fixes: bool) -> Report:
     project = mined.project
     recent = training.ripe.oids[-_PLACE_COMMITS:].tolist()
     directories, files = _places(mined, training, set(recent))
@@ -82,7 +82,7 @@ def _facts(mined: Mined, training: Training, fixes_in_use: int | None) -> Report
         files=files,
         contributions=list(map(training.model.changes.explain, training.table.changes[-_EXPLAINED_COMMITS:].tolist())),
         headers=headers,
-        has_other_fixes=fixes_in_use not in (None, len(training.labels.links)),
+        has_other_fixes=has_other_fixes,
     )
 
 

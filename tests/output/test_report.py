@@ -59,6 +59,7 @@ def test_a_new_repository_gets_a_page_that_says_what_is_unknown(repo, files):
 
 def test_a_report_under_other_labels_leaves_the_scores_alone(trained):
     before = trained.json("check", "HEAD")
+    assert "other fixes" not in trained.jitguard("report").err
     trained.write({"jitguard.toml": "[fixes]\nignore = ['wrong total']\n"})
     assert "other fixes" in trained.jitguard("report").err
     assert trained.json("check", "HEAD") == before and before["review_order"][0]["fixes_in_past_year"]
