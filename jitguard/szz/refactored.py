@@ -153,7 +153,8 @@ class Refactored:
         mapping = self._mapping(excerpts) if excerpts in self._looks else None
         if mapping is None:
             self.unparsed.add(mined.files[position].path)
-        return mapping and mapping.source(position, line)
+            return None
+        return mapping.source(position, line)
 
     def _parse(self, excerpts: tuple[_Excerpt, ...]) -> LineMapping | None:
         outlines = []

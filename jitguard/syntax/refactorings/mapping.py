@@ -59,7 +59,8 @@ class LineMapping:
         if (own := self._detection.of_link(link)) and own.action != "rename":
             return own
         homes = self._detection.matching.predecessors.get(new.parent or new, ())
-        if new.parent and old.parent in homes and (inherited := self._relocation(Link(old.parent, new.parent))):
+        parents = Link(old.parent, new.parent) if old.parent and new.parent and old.parent in homes else None
+        if parents and (inherited := self._relocation(parents)):
             return inherited
         if old.version.position != new.version.position:
             return own
