@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from jitguard.errors import JitguardError
 from jitguard.evaluation.selection import dropped_metrics
 from jitguard.model.table import Floats, Integers, Mask
 from jitguard.review.orders import ONEWAY_METRICS, oneway
@@ -43,6 +44,8 @@ def prepare(changes: Changes) -> Prepared:
     columns = transformed(raw)
     dropped = dropped_metrics(columns, flag="fix")
     kept = [name for name in columns if name not in dropped]
+    if not kept:
+        raise JitguardError(f"every metric of {changes.name} is constant", "Check that the table holds their values.")
     records = [dict(zip(raw, row, strict=True)) for row in np.column_stack(list(raw.values())).tolist()]
     return Prepared(
         changes.name,

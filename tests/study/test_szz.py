@@ -96,6 +96,11 @@ def test_a_table_with_one_bug_is_refused(folder, table):
     assert (result.code, "too few buggy" in result.err) == (2, True)
 
 
+def test_a_table_whose_metrics_never_vary_is_refused(folder, table):
+    folder.write({"pig.csv": "\n".join(map(",".join, [table[0], *(row[:4] + ["0"] * 14 for row in table[1:])]))})
+    assert "every metric of pig is constant" in folder.jitguard("study", "szz", "pig.csv").err
+
+
 def test_a_repository_gives_what_its_exports_give(trained):
     def models(*tables):
         return [row | {"table": ""} for row in trained.json("study", "szz", *tables, "--bootstraps", 1)["models"]]
