@@ -87,7 +87,8 @@ def assess(
     ]
     rows = model.rows(change, past, rules)
     if not rows.files and not unread and Kind.TEST not in kinds:
-        return Assessment(model.kind, "no source code changed" if change.files else "nothing changed")
+        left_out = "; generated, minified and vendored files are left out" if Kind.GENERATED in kinds else ""
+        return Assessment(model.kind, f"no source code changed{left_out}" if change.files else "nothing changed")
 
     risk, file_risks = model.score(rows)
     positions = list(file_risks)
