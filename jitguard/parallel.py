@@ -52,9 +52,10 @@ def _in_workers(
     from joblib import Parallel, delayed, effective_n_jobs
     from joblib.parallel import get_active_backend
 
-    workers = get_active_backend()[1] or -1
+    # Each worker costs memory and start-up time, even one that gets no batch.
+    workers = min(effective_n_jobs(get_active_backend()[1] or -1), len(batches))
     # joblib runs ahead of a slow consumer without limit, so it gets the work in rounds.
-    size = max(_BATCHES_PER_ROUND, 8 * effective_n_jobs(workers))
+    size = max(_BATCHES_PER_ROUND, 8 * workers)
     for start in range(0, len(batches), size):
         # Dask stores large arguments on one worker and loses them with it; a partial travels with its task.
         tasks = (delayed(partial(work, batch))() for batch in batches[start : start + size])
