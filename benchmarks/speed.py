@@ -6,6 +6,7 @@ It prints Markdown tables. Wall times need a quiet machine. The clones are only 
 """
 
 import argparse
+import compileall
 import csv
 import json
 import os
@@ -14,6 +15,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import jitguard
 from benchmarks.speed_hook import time_hook, time_limits
 from benchmarks.timing import JITGUARD, Timing, git, heading, measure, show
 from jitguard.syntax.languages import language_of
@@ -35,6 +37,8 @@ def main() -> None:
         rows = sorted(csv.DictReader(stream), key=lambda row: int(row["commits"]))
     names = options.repo or [row["repo"] for row in rows if "speed" in row["use"].split()]
 
+    # As pip does. Under PYTHONDONTWRITEBYTECODE, compiling a checkout would be a third of the hook's time.
+    compileall.compile_dir(Path(jitguard.__file__).parent, quiet=1)
     print(f"{os.cpu_count()} cores, Python {sys.version.split()[0]}, {git(Path(), '--version')}")
     with tempfile.TemporaryDirectory() as temporary:
         for name in names if set(options.parts) != {"limits"} else ():
@@ -49,7 +53,7 @@ def main() -> None:
             if not (clone / ".git/jitguard").exists():
                 measure([*JITGUARD, "train"], clone)
             if "commands" in options.parts:
-                _time_commands(clone)
+                _time_commands(clone, options.data.resolve() / "issues" / f"{name.partition('/')[2]}.jsonl.gz")
             if "hook" in options.parts:
                 time_hook(clone)
         if "limits" in options.parts:
@@ -125,7 +129,7 @@ def _time_retrain(clone: Path) -> None:
     show("train again, with them", again, f"{again.wall / first.wall:.2f} of the first")
 
 
-def _time_commands(clone: Path) -> None:
+def _time_commands(clone: Path, issues: Path) -> None:
     base, behind = _ancestor(clone, 20)
     fixes = [link["commit"] for link in json.loads(_links(clone))["links"]]
     fix = git(clone, "rev-list", "--no-walk", "--stdin", stdin="\n".join([*fixes, ""]) if fixes else "HEAD\n").split()[
@@ -148,6 +152,10 @@ def _time_commands(clone: Path) -> None:
         "install": ["install"],
         "uninstall": ["uninstall"],
     }
+    if issues.exists():
+        commands["links, with issues"] = ["links", "--issues", str(issues)]
+        once = ["--repetitions", "1", "--delete", "30"]
+        commands["study links, one repetition"] = ["study", "links", "--issues", str(issues), *once]
     for name, arguments in commands.items():
         try:
             show(name, measure([*JITGUARD, *arguments], clone))

@@ -81,12 +81,12 @@ def median(timings: Sequence[Timing]) -> Timing:
 def show(name: str, timing: Timing, remark: str = "") -> None:
     wall = f"{'' if timing.finished else '>'}{timing.wall:.3f}"
     print(
-        f"| {name:<42} | {wall:>9} | {timing.cpu:>8.2f} | {round(timing.megabytes) or '':>7} | {remark} |", flush=True
+        f"| {name:<43} | {wall:>9} | {timing.cpu:>8.2f} | {round(timing.megabytes) or '':>7} | {remark} |", flush=True
     )
 
 
 def heading(title: str) -> None:
-    print(f"\n## {title}\n\n| {'':<42} |    wall s |    CPU s | peak MB | |\n|---|--:|--:|--:|---|", flush=True)
+    print(f"\n## {title}\n\n| {'':<43} |    wall s |    CPU s | peak MB | |\n|---|--:|--:|--:|---|", flush=True)
 
 
 def git(directory: Path, *arguments: str, stdin: str = "") -> str:

@@ -5,6 +5,7 @@ import os
 import signal
 import threading
 import time
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import TypeVar
@@ -52,6 +53,8 @@ def _in_workers(
     from joblib import Parallel, delayed, effective_n_jobs
     from joblib.parallel import get_active_backend
 
+    # After an error or Ctrl-C, joblib would advise the user on how to call it.
+    warnings.filterwarnings("ignore", r"\d+ tasks ", UserWarning, "joblib")
     # Each worker costs memory and start-up time, even one that gets no batch.
     workers = min(effective_n_jobs(get_active_backend()[1] or -1), len(batches))
     # joblib runs ahead of a slow consumer without limit, so it gets the work in rounds.

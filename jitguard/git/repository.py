@@ -22,8 +22,10 @@ _ENVIRONMENT = {
 }
 # Attributes decide what git takes for text. A bare git reads none from the work tree or the index.
 _DIFF_OPTIONS = ("--bare", "-c", "core.bare=true", "-c", f"core.attributesFile={os.devnull}")
-# Touching fresh memory was a third of git's time. Only glibc reads the variables.
-_THRIFTY_OPTIONS = ("-c", "core.deltaBaseCacheLimit=32m")
+# Each worker runs several gits, and touching fresh memory is a third of their time. Only glibc reads the variables.
+_THRIFTY_OPTIONS = tuple(
+    "-c core.deltaBaseCacheLimit=32m -c core.packedGitLimit=64m -c core.packedGitWindowSize=4m".split()
+)
 _THRIFTY_ENVIRONMENT = {"MALLOC_TOP_PAD_": str(16 << 20), "MALLOC_MMAP_THRESHOLD_": str(16 << 20)}
 _SMALLEST_TOLERATED_FILTER = 1_000_000
 """A clone that leaves out only files of this many bytes and more has nearly all source code."""
@@ -112,8 +114,9 @@ class Repository:
             options += _DIFF_OPTIONS
             environment.pop("GIT_WORK_TREE", None)
             environment |= {"GIT_ATTR_NOSYSTEM": "1", "GIT_ATTR_SOURCE": self.empty_tree}
-        if arguments[0] == "diff-tree":
+        if arguments[0] in ("diff-tree", "cat-file"):
             options += _THRIFTY_OPTIONS
+        if arguments[0] == "diff-tree":
             # It would load the index, which may be huge, and never use it.
             environment |= {**_THRIFTY_ENVIRONMENT, "GIT_INDEX_FILE": os.path.join(self.state_dir, "no-index")}
         pipe = subprocess.PIPE
