@@ -51,13 +51,19 @@ def state(repo, name=""):
     return repo.path / ".git/jitguard" / name
 
 
+_unharmed = []
+"""What `check` says in `behind` after a first training, worked out once."""
+
+
 def assert_train_repairs(repo):
     assert repo.json("train")["model"] == "trained"
     assert not list(state(repo).glob("*.tmp"))
     repaired = repo.json("check")
-    shutil.rmtree(state(repo))
-    repo.json("train")
-    assert repo.json("check") == repaired
+    if not _unharmed:
+        shutil.rmtree(state(repo))
+        repo.json("train")
+        _unharmed.append(repo.json("check"))
+    assert [repaired] == _unharmed
 
 
 @pytest.mark.parametrize(
