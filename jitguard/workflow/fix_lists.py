@@ -2,7 +2,8 @@
 
 import json
 import re
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
 from pathlib import Path
 from typing import NamedTuple
 
@@ -45,10 +46,13 @@ def _fix(entry: object, where: str) -> Fix:
 
 
 def _seconds(text: str, where: str) -> int:
+    # A day without a time lasts to its end.
+    timed = text if ":" in text else f"{text} 23:59:59"
     try:
-        moment = datetime.fromisoformat(re.sub(r" (?:UTC|GMT)$", "Z", text.upper().replace("/", "-")))
-        # A day without a time lasts to its end.
-        moment += timedelta(days=":" not in text)
+        if re.match(r"\d{4}", text):
+            moment = datetime.fromisoformat(re.sub(r" (?:UTC|GMT)$", "Z", timed.upper().replace("/", "-")))
+        else:
+            moment = parsedate_to_datetime(timed)
     except (ValueError, OverflowError):
         raise JitguardError(f"{where}: cannot read the date {text!r}", "Write it as 2024-03-01T14:30:00.") from None
     return int(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp())
