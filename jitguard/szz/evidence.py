@@ -1,6 +1,6 @@
 """The numbers by which ranked SZZ compares candidates: shares and ranks, which mean the same in any project."""
 
-from math import log1p
+from math import exp, log1p
 
 from jitguard.szz.candidates import TRAIL_CLUES, Candidate, Search
 from jitguard.szz.clues import CLUES
@@ -47,7 +47,18 @@ def weigh(search: Search, graph: Graph, texts: Texts) -> dict[str, Evidence]:
         row["newer_support"] = sum(other["support"] for other in newer)
         row["newer"] = log1p(len(newer))
         row["rivals"] = sum(other["removed_share"] > 0 for other in rows.values())
+    _add_contrasts(rows)
     return rows
+
+
+def _add_contrasts(rows: dict[str, Evidence]) -> None:
+    """Old and large are relative: compare each candidate with the typical author of the code around the fix."""
+    for name in ("age", "size", "size_here"):
+        typical = sum(row[name] * row["support"] for row in rows.values())
+        for row in rows.values():
+            row[f"contrast_{name}"] = 1 / (1 + exp((typical - row[name]) / 2))
+            if name == "age":
+                row["typical_age"] = typical
 
 
 def _shares(candidates: dict[str, Candidate]) -> dict[str, Evidence]:
