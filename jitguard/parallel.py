@@ -10,6 +10,8 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import TypeVar
 
+from jitguard.errors import JitguardError
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -50,11 +52,13 @@ def map_batches(
 def _in_workers(
     work: Callable[[Sequence[Item]], list[Result]], batches: Sequence[Sequence[Item]]
 ) -> Iterator[list[Result]]:
+    from concurrent.futures import BrokenExecutor
+
     from joblib import Parallel, delayed, effective_n_jobs
     from joblib.parallel import get_active_backend
 
-    # After an error or Ctrl-C, joblib would advise the user on how to call it.
-    warnings.filterwarnings("ignore", r"\d+ tasks ", UserWarning, "joblib")
+    # joblib would advise the user on how to call it, after Ctrl-C or when it replaces a worker that has grown.
+    warnings.filterwarnings("ignore", r"\d+ tasks |A worker stopped while", UserWarning, "joblib")
     # Each worker costs memory and start-up time, even one that gets no batch.
     workers = min(effective_n_jobs(get_active_backend()[1] or -1), len(batches))
     # joblib runs ahead of a slow consumer without limit, so it gets the work in rounds.
@@ -62,9 +66,15 @@ def _in_workers(
     for start in range(0, len(batches), size):
         # Dask stores large arguments on one worker and loses them with it; a partial travels with its task.
         tasks = (delayed(partial(work, batch))() for batch in batches[start : start + size])
-        yield from Parallel(
-            n_jobs=workers, return_as="generator", batch_size=1, initializer=_start_worker, initargs=(os.getpid(),)
-        )(tasks)
+        try:
+            yield from Parallel(
+                n_jobs=workers, return_as="generator", batch_size=1, initializer=_start_worker, initargs=(os.getpid(),)
+            )(tasks)
+        except BrokenExecutor:
+            raise JitguardError(
+                "a worker process was killed, perhaps for lack of memory",
+                "Run the command again, with LOKY_MAX_CPU_COUNT set to fewer cores; what was mined is kept.",
+            ) from None
 
 
 def collect_garbage_rarely() -> None:

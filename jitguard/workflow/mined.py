@@ -1,5 +1,6 @@
 """A project's whole history up to a revision, mined and held for writing."""
 
+import gc
 import hashlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -82,6 +83,8 @@ def mined_history(project: Project, revision: str = "HEAD", progress: Progress =
 
 
 def _compute_batch(project: Project, tip: str, job: CommitJob, frozen: bool, oids: Sequence[str]) -> list[bytes]:
+    # The last batch's caches refer to themselves, and the collector seldom runs.
+    gc.collect()
     # SQLite's log needs memory shared with the writer, which a worker on another machine lacks.
     database = Database.open(project.repository.state_dir, frozen=frozen)
     if database is None:

@@ -9,9 +9,12 @@ import sys
 import time
 from contextlib import closing
 
+import joblib
 import pytest
 
+from jitguard.errors import JitguardError
 from jitguard.history.database import write_lock
+from jitguard.parallel import map_batches
 from jitguard.workflow.mined import mined_history
 from jitguard.workflow.project import Project
 from tests.repos import allow_a_slow_hook, branchy_function, build_buggy_history
@@ -84,6 +87,11 @@ def test_workers_end_with_a_killed_parent(repo):
     command = [sys.executable, "-c", KILLED_TRAIN, "links", point]
     # The pipes stay open for as long as any worker lives.
     assert subprocess.run(command, cwd=repo.path, capture_output=True, timeout=120).returncode == -signal.SIGKILL
+
+
+def test_a_killed_worker_is_an_error_with_a_next_step():
+    with joblib.parallel_config(n_jobs=2), pytest.raises(JitguardError, match="LOKY_MAX_CPU_COUNT"):
+        list(map_batches(lambda batch: os._exit(1), range(3), batch_size=1, stage=""))
 
 
 def test_a_full_disk(behind):
