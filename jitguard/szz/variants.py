@@ -15,10 +15,12 @@ from jitguard.syntax.edits import Carry, Source
 from jitguard.syntax.languages import PLAIN, language_of
 from jitguard.syntax.refactorings.grammars import has_grammar
 from jitguard.syntax.refactorings.versions import is_readable
+from jitguard.syntax.traits import TRAITS
 from jitguard.szz.hints import Hints
 from jitguard.szz.refactored import Refactored
 
 _MOST_JOINED = 20
+_SMALL_MOVE = 10
 
 
 class Variant(NamedTuple):
@@ -62,6 +64,7 @@ class Judge:
         self._layout = lru_cache(32)(lambda blob, language: Layout(self._lines(blob), language))
         self._refactored = Refactored(self._text, self._hints)
         self._fix = ""
+        self._only_moves = False
         self._carriers: dict[int, list[tuple[int, int, int]]] = {}
 
     def variant_for(self, fix: MinedCommit, position: int) -> str:
@@ -82,6 +85,7 @@ class Judge:
         if fix.commit.oid != self._fix:
             self._fix = fix.commit.oid
             self._carriers = _carriers(fix)
+            self._only_moves = _only_moves(fix)
             self._refactored.start(fix.commit.oid)
         file = fix.files[position]
         removed = [range(span.old_start, span.old_start + span.old_count) for span in file.spans() if span.old_count]
@@ -95,7 +99,7 @@ class Judge:
         }
         for target, line, old_line in self._carriers.get(position, ()):
             if old_line in suspects:
-                detour = self._harmless(fix, target, line)
+                detour = self._harmless(fix, target, line, refactorings=not self._only_moves)
                 suspects.difference_update(detour.lines if detour and detour.file == position else ())
         return sorted(suspects)
 
@@ -114,7 +118,7 @@ class Judge:
             return Detour(reason, source.file, (source.line,))
         return Detour(reason, position, _counterpart(file, line))
 
-    def _harmless(self, mined: MinedCommit, position: int, line: int) -> Detour | None:
+    def _harmless(self, mined: MinedCommit, position: int, line: int, *, refactorings: bool = True) -> Detour | None:
         if not self._variant.skips_cosmetic:
             return None
         file = mined.files[position]
@@ -123,9 +127,8 @@ class Judge:
             source.carry is Carry.FORMAT or (source.carry is Carry.INDENT and self._keeps_meaning(file, line, source))
         ):
             return Detour("formatting", source.file, self._joined(file, line, source))
-        if self._variant.skips_refactorings and (carried := self._refactored.source(mined, position, line)):
-            return Detour(*carried)
-        return None
+        carried = refactorings and self._variant.skips_refactorings and self._refactored.source(mined, position, line)
+        return Detour(*carried) if carried else None
 
     def _keeps_meaning(self, file: MinedFile, line: int, source: Source) -> bool:
         before, after = (self._layout(blob, language_of(file.path) or PLAIN) for blob in (file.old_blob, file.blob))
@@ -157,6 +160,13 @@ def _carriers(fix: MinedCommit) -> dict[int, list[tuple[int, int, int]]]:
         for start, count, _, position, old_start in unpack_rows(file.packed_sources, 5):
             carriers[position] += [(target, start + offset, old_start + offset) for offset in range(count)]
     return carriers
+
+
+def _only_moves(fix: MinedCommit) -> bool:
+    """Where a fix does nothing but move a little code, the code's place was the bug."""
+    traits = [dict(zip(TRAITS, file.traits(), strict=True)) for file in fix.files if file.packed_traits]
+    edited = sum(counts["new_lines"] + counts["dropped_lines"] for counts in traits)
+    return not edited and 0 < sum(counts["moved_lines"] for counts in traits) <= _SMALL_MOVE
 
 
 def _end_of_removal(file: MinedFile, old_line: int) -> int:

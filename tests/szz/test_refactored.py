@@ -194,3 +194,15 @@ def test_the_parsing_for_one_fix_is_bounded_and_the_rest_is_counted_as_ma(repo):
     assert set(found) == {0, 1}
     variants = list(repo.json("blame", "HEAD")["fixes"][0]["variants"].values())
     assert (variants.count("ra"), variants.count("ma")) == (MAX_LOOKS, 2)
+
+
+def test_a_fix_that_only_moves_a_little_code_accuses_whoever_placed_it(repo):
+    sample, base = SAMPLES["java"], "class Basket {\n}\n"
+    bug = repo.commit(
+        "Add cart", {"Cart.java": sample.text(sample.total, name="Cart extends Basket"), "Basket.java": base}
+    )
+    moved = {
+        "Cart.java": sample.text(name="Cart extends Basket"),
+        "Basket.java": sample.text(sample.total, name="Basket"),
+    }
+    assert repo.introducers(repo.commit("Fix the missing total of baskets", moved)) == {bug}

@@ -11,7 +11,7 @@ from jitguard.syntax.tokens import CLOSERS, OPENERS
 
 Arguments = Mapping[bytes, Tokens]
 
-_ALIKE = 0.7
+_ALIKE = 0.6
 _MOST_STATEMENTS = 300
 _MOST_CALLS = 40
 _WRAPPING = frozenset(b"return ; { } : this self . final".split())
@@ -31,7 +31,7 @@ def splits(whole: Definition, caller: Definition, helpers: Mapping[bytes, Sequen
     if helpers.keys().isdisjoint(caller.words):
         return
     before, after = Counter(whole.body), Counter(caller.body)
-    lost = [_Piece.of(tokens) for tokens in before - after]
+    lost = [_Piece.of(tokens) for tokens in before - after if len(tokens) > 1]
     gained = [_Piece.of(tokens) for tokens in after - before]
     if not lost or len(lost) > _MOST_STATEMENTS:
         return
@@ -44,15 +44,16 @@ def splits(whole: Definition, caller: Definition, helpers: Mapping[bytes, Sequen
             if not (options := [Split(whole, h, _bind(h.locals[0], values)) for h in candidates if h not in seen]):
                 continue
             (share, found), split = max(((_evidence(o, lost, gained), o) for o in options), key=itemgetter(0))
-            if (
-                (share >= 0.5 or (share >= 0.25 and found >= 2) or found >= 4)
-                if is_sure
-                else (share >= 0.5 and found >= 2)
-            ):
+            if _is_enough(share, found, len(lost)) if is_sure else (share >= 0.5 and found >= 2):
                 seen.add(split.helper)
                 yield split
             if is_sure:
                 pending.append(([substitute(tokens, split.arguments) for tokens in split.helper.body], split.helper))
+
+
+def _is_enough(share: float, found: int, lost: int) -> bool:
+    """Much of the helper is old code, or much of the lost code is in the helper."""
+    return share >= 0.5 or found >= 4 or (share >= 0.25 and found >= 2) or (share >= 0.2 and 2 * found >= lost)
 
 
 class _Piece(NamedTuple):

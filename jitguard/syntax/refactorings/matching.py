@@ -137,6 +137,8 @@ class Matching:
         if old.name == new.name:
             return alike + 1 + bonus if alike >= 0.3 else 0
         needed = 0.4 if is_in_place(old, new) else 0.65 if _names_alike(old, new) >= 0.5 else 0.9
+        if min(len(old.members), len(new.members)) >= 4 and _members_alike(old, new) >= 0.75:
+            needed = min(needed, 0.6)
         if old.members and new.members and _members_alike(old, new) < 0.5 and alike < 0.8:
             return 0
         return alike + bonus + _names_alike(old, new) / 4 if alike >= needed else 0
