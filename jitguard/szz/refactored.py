@@ -4,6 +4,7 @@ Mining's hints and a look at the text say whether one is possible, and which fun
 Only those are parsed.
 """
 
+import gc
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import islice
@@ -22,6 +23,7 @@ MAX_LOOKS = 60
 """Excerpts parsed and compared for one fix. Those within the fix itself get a third."""
 _LONG_EXCERPT = 200
 """Lines beyond which a block that plainly moved is not worth parsing just to name the refactoring."""
+_COLLECT_EVERY_BYTES = 4_000_000
 _FILES_SEARCHED = 10
 _FILES_PARSED = 2
 """In search of the declaration that a renamed use refers to."""
@@ -40,6 +42,7 @@ class Refactored:
         self.unparsed: set[str] = set()
         """The paths of files that the current fix needed, but that were unfit to parse or past its bound."""
         self._fix = ""
+        self._uncollected = 0
         self._looks: set[tuple[_Excerpt, ...]] = set()
 
     def start(self, fix: str) -> None:
@@ -47,6 +50,10 @@ class Refactored:
         self._fix = fix
         self._looks.clear()
         self.unparsed.clear()
+        if self._uncollected > _COLLECT_EVERY_BYTES:
+            # Outlines are cycles of few objects that hold large trees, which the collector's counts never notice.
+            gc.collect()
+            self._uncollected = 0
 
     def source(self, mined: MinedCommit, position: int, line: int) -> Carried | None:
         """The old lines that an added line carries, if a refactoring is all that happened to it."""
@@ -160,6 +167,7 @@ class Refactored:
         outlines = []
         for position, file, focus in excerpts:
             if pair := self._pair(position, file):
+                self._uncollected += len(pair.old.text) + len(pair.new.text)
                 try:
                     before = self._outline(pair.old, focus.old) if file.old_blob else None
                     outlines.append((before, self._outline(pair.new, focus.new) if file.blob else None))
