@@ -98,15 +98,16 @@ def main() -> None:
     scores: dict[str, list[Score]] = {linker: [] for linker in linkers}
     print(f"{'':<29}", *(f"{title:>9}" for title in ("precision", "recall", "F1", "right", "CPU s")))
     for name in PROJECTS:
-        issues = list(map(without_cited_commits, read_issues(options.data / "issues" / f"{name}.jsonl.gz")))
+        issues = read_issues(options.data / "issues" / f"{name}.jsonl.gz")
         with Project(options.clones / f"apache+{name}") as project, mined_history(project) as mined:
-            corpus = corpus_of(mined, issues)
+            corpus = corpus_of(mined, list(map(without_cited_commits, issues)))
             question = pose(corpus, options.seed)
             for linker in linkers:
                 scores[linker].append(score(mined, corpus, question, linker))
                 print(_row(name, linker, scores[linker][-1]), flush=True)
         silent = {corpus.works[commit].commit.oid for commit in _within_dates(corpus) if not corpus.keys[commit]}
-        for title, history in (("in the test", corpus.without_keys(question.hidden)), ("as it is", corpus)):
+        histories = {"in the test": corpus.without_keys(question.hidden), "as it is": Corpus(corpus.works, issues)}
+        for title, history in histories.items():
             linked = silent & {link.commit for link in run_linker(history, "default")}
             print(f"{name}: {title}, default links {len(linked)} of {len(silent)} commits that never named an issue")
     for linker, results in scores.items():
