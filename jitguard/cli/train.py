@@ -21,14 +21,13 @@ def train(
     output_format: FormatOption = Format.TEXT,
 ) -> None:
     """Mine the history, label it, fit a model and backtest it."""
-    from jitguard.output.documents import to_json
-    from jitguard.output.training import training_document, training_text
-    from jitguard.workflow import training
+    chosen = None if offline else tracker
+    with linked_history(rev, issues, chosen, linker, cluster, online=not offline) as (mined, links):
+        # Memory peaks while mining, so scikit-learn is imported after it.
+        from jitguard.output.documents import to_json
+        from jitguard.output.training import training_document, training_text
+        from jitguard.workflow import training
 
-    with linked_history(rev, issues, None if offline else tracker, linker, cluster, online=not offline) as (
-        mined,
-        links,
-    ):
         result = training.train(mined, links, variant=szz and szz.value)
         training.keep(mined, result)
     print(to_json(training_document(result)) if output_format is Format.JSON else training_text(result))
