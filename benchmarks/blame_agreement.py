@@ -11,7 +11,9 @@ from jitguard.szz.graph import BlameGraph, StoredGraph
 from jitguard.workflow.linking import find_links
 from jitguard.workflow.mined import mined_history
 from jitguard.workflow.project import Project
-from jitguard.workflow.tracing import make_walker
+from jitguard.workflow.tracing import make_tracer, make_walker
+
+_RANKED_FIXES = 50
 
 
 def report(clone: Path, count: int) -> str:
@@ -26,8 +28,11 @@ def report(clone: Path, count: int) -> str:
             lines += len(stored.keys() | git.keys())
             same_lines += len(stored.items() & git.items())
             same_fixes += set(stored.values()) == set(git.values())
+        rankers = [make_tracer(project, graph, "ranked", mined.rules, frozenset()) for graph in graphs]
+        ranked = fixes[:_RANKED_FIXES]
+        same_ranked = sum(len({trace(fix).suspects()[0].commit for trace in rankers}) == 1 for fix in ranked)
         merges = sum(commit.is_merge for commit in mined.commits) / len(mined.commits)
-    shares = f"{same_lines / lines:>13.2%}{same_fixes / len(fixes):>18.1%}"
+    shares = f"{same_lines / lines:>13.2%}{same_fixes / len(fixes):>18.1%}{same_ranked / len(ranked):>13.0%}"
     return f"{clone.name:<24}{merges:>7.0%}{len(fixes):>7}{lines:>7}{shares}"
 
 
@@ -37,7 +42,9 @@ def main() -> None:
     parser.add_argument("names", nargs="*", default=["apache+zookeeper", "pallets+flask"])
     parser.add_argument("--fixes", type=int, default=300)
     arguments = parser.parse_args()
-    print(f"{'':<24}{'Merges':>7}{'Fixes':>7}{'Lines':>7}{'Same commit':>13}{'Same introducers':>18}")
+    print(
+        f"{'':<24}{'Merges':>7}{'Fixes':>7}{'Lines':>7}{'Same commit':>13}{'Same introducers':>18}{'Same ranked':>13}"
+    )
     for name in arguments.names:
         print(report(arguments.clones / name, arguments.fixes), flush=True)
 
