@@ -22,7 +22,11 @@ from jitguard.szz.hints import Hints
 MAX_LOOKS = 60
 """Excerpts parsed and compared for one fix. Those within the fix itself get a third."""
 _LONG_EXCERPT = 200
-"""Lines beyond which a block that plainly moved is not worth parsing just to name the refactoring."""
+_LONGEST_EXCERPT = 600
+"""Lines that it is worth parsing to explain a few that moved to another file, and within one file."""
+_BLOCKS_NAMED = 8
+"""A block that plainly moved needs the parser only for the refactoring's name, which a long run never shows."""
+_SMALL_HELPER = 20
 _COLLECT_EVERY_BYTES = 4_000_000
 _FILES_SEARCHED = 10
 _FILES_PARSED = 2
@@ -35,7 +39,7 @@ class Refactored:
     def __init__(self, read: Callable[[str], bytes], hints: Callable[[MinedFile], Hints]) -> None:
         self._read = read
         self._hints = hints
-        self._pair = lru_cache(64)(self._read_pair)
+        self._pair = lru_cache(32)(self._read_pair)
         self._mapping = lru_cache(48)(self._parse)
         self._outline = lru_cache(48)(Outline)
         self._declarations = lru_cache(1024)(self._find_declarations)
@@ -43,6 +47,7 @@ class Refactored:
         """The paths of files that the current fix needed, but that were unfit to parse or past its bound."""
         self._fix = ""
         self._uncollected = 0
+        self._named: set[tuple[_Excerpt, ...]] = set()
         self._looks: set[tuple[_Excerpt, ...]] = set()
 
     def start(self, fix: str) -> None:
@@ -87,21 +92,21 @@ class Refactored:
             return None
         if is_import(target.new.lines[line]):
             return None
+        hints = self._hints(mined.files[position])
+        is_exact = hints.get(line) is not None
+        is_block = is_exact and is_moved_block(origin.old, target.new, hints.companions(line, hint), line)
+        if is_block and len(self._named) >= _BLOCKS_NAMED:
+            return _moved_code(origin, target, hint, line)
         focus = {position: target.around(target.new, line)}
         focus[hint.file] = origin.around(origin.old, hint.line) | focus.get(hint.file, Focus())
-        hints = self._hints(mined.files[position])
-        block = hints.companions(line, hint) if hints.get(line) else []
-        is_block = is_moved_block(origin.old, target.new, block, line)
-        is_long = sum(map(Focus.size, focus.values())) > _LONG_EXCERPT
-        if is_long and not block and position != hint.file:
-            return None
-        if not is_block or not is_long:
-            found = self._look(mined, focus, position, line)
-            if found or not is_block or mined.files[position].path in self.unparsed:
-                return found
-        return Carried(
-            f"move code from {place_of(origin.old, hint.line)} to {place_of(target.new, line)}", hint.file, (hint.line,)
-        )
+        size = sum(map(Focus.size, focus.values()))
+        if not is_block:
+            is_affordable = size <= (_LONGEST_EXCERPT if is_exact and position == hint.file else _LONG_EXCERPT)
+            return self._look(mined, focus, position, line) if is_affordable else None
+        self._named.add(excerpts := _excerpts(mined, focus))
+        mapping = self._mapping(excerpts) if size <= _LONGEST_EXCERPT else None
+        plain, named = _moved_code(origin, target, hint, line), mapping.source(position, line) if mapping else None
+        return plain._replace(reason=named.reason) if named else plain
 
     def _renamed(self, mined: MinedCommit, position: int, line: int, hint: Source, *, is_exact: bool) -> Carried | None:
         pair = self._pair(position, mined.files[position])
@@ -153,7 +158,7 @@ class Refactored:
         return Focus(declarations(pair.old, gone), declarations(pair.new, come)) if pair else Focus()
 
     def _look(self, mined: MinedCommit, focus: dict[int, Focus], position: int, line: int) -> Carried | None:
-        excerpts = tuple([(other, mined.files[other], focus[other]) for other in sorted(focus)])
+        excerpts = _excerpts(mined, focus)
         # Cached looks count too, so that a result never depends on the fixes traced before.
         if len(self._looks) < (MAX_LOOKS // 3 if mined.commit.oid == self._fix else MAX_LOOKS):
             self._looks.add(excerpts)
@@ -185,10 +190,19 @@ class Refactored:
         return Pair(Version(position, file.old_path, old, removed), Version(position, file.path, new, added))
 
 
+def _excerpts(mined: MinedCommit, focus: dict[int, Focus]) -> tuple[_Excerpt, ...]:
+    return tuple([(position, mined.files[position], focus[position]) for position in sorted(focus)])
+
+
+def _moved_code(origin: Pair, target: Pair, hint: Source, line: int) -> Carried:
+    reason = f"move code from {place_of(origin.old, hint.line)} to {place_of(target.new, line)}"
+    return Carried(reason, hint.file, (hint.line,))
+
+
 def _is_in_new_block(file: MinedFile, line: int) -> bool:
-    """Whether a line is among enough new ones to be in a helper made from what the file lost."""
+    """Whether a line is in what could be a small helper made from what the file lost."""
     return file.deleted > 0 and any(
-        start <= line < start + count and count >= removed + 2
+        start <= line < start + count and removed + 2 <= count <= _SMALL_HELPER
         for _, removed, start, count in unpack_rows(file.packed_spans, 4)
     )
 

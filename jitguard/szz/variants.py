@@ -59,9 +59,9 @@ class Judge:
         self._variant = variant
         self._ignored = ignored
         self._hints = lru_cache(256)(Hints)
-        self._text = lru_cache(64)(lambda blob: (blob and repository.blob(blob)) or b"")
-        self._lines = lru_cache(32)(lambda blob: self._text(blob).split(b"\n"))
-        self._layout = lru_cache(32)(lambda blob, language: Layout(self._lines(blob), language))
+        self._text = lru_cache(32)(lambda blob: (blob and repository.blob(blob)) or b"")
+        self._lines = lru_cache(8)(lambda blob: self._text(blob).split(b"\n"))
+        self._layout = lru_cache(8)(lambda blob, language: Layout(self._lines(blob), language))
         self._refactored = Refactored(self._text, self._hints)
         self._fix = ""
         self._only_moves = False

@@ -10,7 +10,7 @@ from jitguard.syntax.refactorings.versions import Version
 
 _DISTINCTIVE = 10
 _STRETCH = 16
-_BLOCK = 6
+_BLOCK = 5
 _MOST_DECLARATIONS = 4
 _MOST_MENTIONS = 40
 

@@ -69,7 +69,7 @@ def seams_of(text: bytes, pattern: bytes) -> list[Seam]:
         offset = match.end(2)
         line += text.count(b"\n", counted, offset)
         counted = offset
-        seams.append(Seam(len(match[1]), offset, line))
+        seams.append(Seam(len(match[1] or b""), offset, line))
     return seams
 
 

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 _BRACE = rb"\n([ \t]{0,8}+)\}[;,)]*+\r?(?=\n())"
 _END = rb"\n([ \t]{0,8}+)end\r?(?=\n())"
-_DEF = rb"\n(?=([ \t]{0,8}+)(?:def|class|async def) )()"
+_DEF = rb"\n(?=([ \t]{0,8}+)(?:(?:def|class|async def) |\Z)|(?<=\n\n)(?:if|for|try|while|with)\b)()"
 
 
 class Grammar(NamedTuple):

@@ -1,7 +1,8 @@
 (class_definition name: (_) @name) @type
 (class_definition superclasses: (_) @supers)
 (function_definition name: (_) @name) @function
-(assignment left: (identifier) @name) @field
+(module (expression_statement (assignment left: (identifier) @name) @field))
+(class_definition body: (block (expression_statement (assignment left: (identifier) @name) @field)))
 (assignment left: (attribute object: (identifier) @_self attribute: (_) @name) (#eq? @_self "self")) @attribute
 ; locals
 (parameters (identifier) @parameter)
