@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from jitguard.evaluation.backtest import Backtest, best_oneway_metric
-from jitguard.features.kamei import kamei_metrics
 from jitguard.features.rows import paper_columns
 from jitguard.git.patch import Content
 from jitguard.linking.links import Link
@@ -19,7 +18,7 @@ from jitguard.model.storage import save_model
 from jitguard.model.table import Table
 from jitguard.review.orders import ONEWAY_METRICS
 from jitguard.workflow.dataset import commit_metrics
-from jitguard.workflow.examples import build_table, stored_change
+from jitguard.workflow.examples import build_table
 from jitguard.workflow.labelling import Labels, label
 from jitguard.workflow.mined import Mined
 from jitguard.workflow.models import starter_of, trained_model_path
@@ -101,8 +100,8 @@ def range_scale(mined: Mined, model: Model) -> Scale:
 
 
 def _oneway_metric(mined: Mined, ripe: Table) -> str:
-    sample = slice(None, None, max(1, len(ripe) // _ONEWAY_COMMITS))
-    metrics = [kamei_metrics(*stored_change(mined.history, oid)) for oid in ripe.oids[sample].tolist()]
+    latest = ripe.rows(max(0, len(ripe) - _ONEWAY_COMMITS), len(ripe))
+    metrics = list(commit_metrics(mined, latest.oids.tolist()).values())
     # A change under review cannot be known as a fix yet.
     candidates = [metric for metric in ONEWAY_METRICS if metric != "fix"]
-    return best_oneway_metric(candidates, metrics, ripe.buggy[sample], ripe.churn[sample])
+    return best_oneway_metric(candidates, metrics, latest.buggy, latest.churn)
