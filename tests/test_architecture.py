@@ -7,7 +7,7 @@ import jitguard
 
 PACKAGE = Path(jitguard.__file__).parent
 LAYERS = [
-    "__init__ errors files settings parallel cluster spreadsheet",
+    "__init__ errors files settings parallel cluster spreadsheet wording",
     "git",
     "syntax ci",
     "history issues",

@@ -4,8 +4,9 @@ from datetime import UTC, datetime
 from typing import Any
 
 from jitguard.git.commits import Commit
-from jitguard.output.terminal import percent, printable, shortened
+from jitguard.output.terminal import percent, printable
 from jitguard.szz.walk import Step, Suspect
+from jitguard.wording import shortened
 from jitguard.workflow.blaming import Blame, Verdict
 
 _SHOWN_LINES = 8

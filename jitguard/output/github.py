@@ -1,8 +1,9 @@
 """The gate's verdict as GitHub Actions workflow commands."""
 
-from jitguard.output.terminal import printable, shortened
+from jitguard.output.terminal import printable
 from jitguard.output.verdict import explanation, findings, title, verdict_document, verdict_text
 from jitguard.review.verdict import Verdict
+from jitguard.wording import shortened
 
 _PER_LEVEL = 10
 """GitHub drops a step's further annotations of one level."""

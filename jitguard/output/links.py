@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from jitguard.linking.links import Link
-from jitguard.output.terminal import printable, shortened
+from jitguard.output.terminal import printable
+from jitguard.wording import shortened
 
 
 def links_document(links: Sequence[Link]) -> dict[str, Any]:

@@ -6,12 +6,12 @@ Text from the repository goes in code spans, where it makes no markup, link, men
 import re
 from collections.abc import Sequence
 
-from jitguard.output.terminal import percent, printable, shortened
+from jitguard.output.terminal import percent, printable
 from jitguard.output.text import fix_note, headline
 from jitguard.output.verdict import LISTED, explanation, title
 from jitguard.review.assessment import Assessment, CommitRisk, FileRisk
-from jitguard.review.reasons import counted
 from jitguard.review.verdict import Verdict
+from jitguard.wording import counted, shortened
 
 _TABLE_BYTES = 15_000
 """Three tables and the rest stay within the 65,536 characters of a GitHub comment."""

@@ -15,10 +15,6 @@ def printable(text: str) -> str:
     return text.replace("::", ": :", 1) if text.lstrip().startswith("::") else text
 
 
-def shortened(text: str, width: int) -> str:
-    return text if len(text) <= width else text[: width - 3] + "..."
-
-
 def wants_colour(stream: TextIO) -> bool:
     return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from jitguard.output.terminal import percent, printable, shortened, styled
+from jitguard.output.terminal import percent, printable, styled
 from jitguard.review.assessment import Assessment, CommitRisk, FileRisk
-from jitguard.review.reasons import counted
+from jitguard.wording import counted, shortened
 
 _FILES_IN_ONE_LINE = 3
 _LOCATION_WIDTH = 56
+_COMMON_NAMES = ("__init__", "index", "mod", "lib", "main", "utils", "util", "types", "models", "views")
 
 
 def hook_text(assessment: Assessment, *, colour: bool = False) -> str:
@@ -17,7 +18,7 @@ def hook_text(assessment: Assessment, *, colour: bool = False) -> str:
     if assessment.level == "high" or assessment.unread:
         return assessment_text(assessment, colour=colour, files=5)
     order = assessment.review_order
-    places = ", ".join(_location(file, file.path.rpartition("/")[2]) for file in order[:_FILES_IN_ONE_LINE])
+    places = ", ".join(_location(file, _name(file.path)) for file in order[:_FILES_IN_ONE_LINE])
     more = f" and {len(order) - _FILES_IN_ONE_LINE} more" if len(order) > _FILES_IN_ONE_LINE else ""
     if not order:
         said = assessment.reasons[0]
@@ -66,7 +67,7 @@ def fix_note(file: FileRisk) -> str:
         return f'lines from fix {fix.commit[:7]} "{shortened(fix.subject, 50)}"'
     if history and history.latest:
         fix = history.latest
-        times = "once" if history.in_past_year == 1 else f"{history.in_past_year} times"
+        times = {1: "once", 2: "twice"}.get(history.in_past_year, f"{history.in_past_year} times")
         return f'fixed {times} in a year, last {fix.commit[:7]} "{shortened(fix.subject, 40)}"'
     return ""
 
@@ -101,6 +102,12 @@ def _location(file: FileRisk, shown_path: str) -> str:
         return printable(shown_path)
     _, _, first, last = file.lines[0]
     return f"{printable(shown_path)}:{first}" + (f"-{last}" if last > first else "")
+
+
+def _name(path: str) -> str:
+    """A file's name, with its directory where every package has a file of that name."""
+    parts = path.split("/")
+    return "/".join(parts[-2:] if parts[-1].partition(".")[0] in _COMMON_NAMES else parts[-1:])
 
 
 def _tail(path: str) -> str:

@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from jitguard.output.documents import Document, assessment_document, commit_documents, to_json
-from jitguard.output.terminal import percent, printable, shortened, styled
+from jitguard.output.terminal import percent, printable, styled
 from jitguard.output.text import assessment_text, fix_note, hook_text, ranking_text
-from jitguard.review.reasons import counted
 from jitguard.review.verdict import Verdict
+from jitguard.wording import counted, shortened
 
 LISTED = 50
 """Files and commits in a format for people. JSON has them all."""

@@ -19,7 +19,7 @@ class FixHistory(NamedTuple):
     latest: EarlierFix | None
     """The last of those."""
     of_lines: list[EarlierFix]
-    """The latest fixes, of any age, that wrote lines which the change rewrites or adds code beside."""
+    """The latest fixes of the past two years that wrote lines which the change rewrites or adds code beside."""
 
 
 def fix_history(file: MinedFile, now: int, past: Past) -> FixHistory | None:
@@ -33,5 +33,9 @@ def fix_history(file: MinedFile, now: int, past: Past) -> FixHistory | None:
         return [EarlierFix(commit.oid, commit.subject) for commit in map(history.commit, ordered[:count])]
 
     recent = {n for n in past.fixes(file_timeline(previous.lineage)) if history.times[n] >= now - YEAR}
-    of_lines = {number for number in touched_origins(file, past) if history.fixes[number]}
+    of_lines = {
+        number
+        for number in touched_origins(file, past)
+        if history.fixes[number] and history.times[number] >= now - 2 * YEAR
+    }
     return FixHistory(len(recent), next(iter(newest(recent, 1)), None), newest(of_lines, 3))

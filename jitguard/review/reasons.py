@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from jitguard.features.rows import CHANGE_FEATURES, Rows
 from jitguard.model.risk import Model
+from jitguard.wording import counted, shortened
 
 if TYPE_CHECKING:
     from jitguard.review.assessment import FileRisk
@@ -15,10 +16,6 @@ Files = Sequence["FileRisk"]
 MAX_REASONS = 4
 _NOTICEABLE = 0.003
 """A topic that adds less to the forests' probability is not worth the reader's time."""
-
-
-def counted(count: float, noun: str, plural: str = "") -> str:
-    return f"{count:,.0f} {noun if round(count) == 1 else plural or noun + 's'}"
 
 
 def _size(v: Values, files: Files) -> str | None:
@@ -34,7 +31,7 @@ def _branching(v: Values, files: Files) -> str | None:
 
 def _rewritten_fix(v: Values, files: Files) -> str | None:
     fix = next((fix for file in files if file.history for fix in file.history.of_lines), None)
-    return f'touches lines written by the fix {fix.commit[:7]} "{fix.subject}"' if fix else None
+    return f'touches lines from the fix {fix.commit[:7]} "{shortened(fix.subject, 64)}"' if fix else None
 
 
 def _fixed_file(v: Values, files: Files) -> str | None:
@@ -44,7 +41,7 @@ def _fixed_file(v: Values, files: Files) -> str | None:
 
 
 def _when(name: str, least: int, text: str) -> Callable[[Values, Files], str | None]:
-    return lambda v, files: text.format(round(v[name])) if v[name] >= least else None
+    return lambda v, files: text.format(f"{v[name]:,.0f}") if v[name] >= least else None
 
 
 # Who wrote the code may inform the model, but is no reason to give.
@@ -54,11 +51,11 @@ _TOPICS: dict[str, Callable[[Values, Files], str | None]] = {
     "branches loops exits logic comparisons": _branching,
     "max_depth": _when("max_depth", 20, "new code is indented up to {} columns deep"),
     "sites spread code_files source_files nf nd ns entropy": _when("sites", 4, "new code in {} separate places"),
-    "errors": _when("errors", 3, "new error handling"),
-    "concurrency": _when("concurrency", 2, "new code uses locks, threads or waiting"),
-    "resources": _when("resources", 3, "new code handles files, buffers or memory"),
-    "bounds indexing arithmetic": _when("bounds", 4, "new code works with sizes and indices"),
-    "nulls": _when("nulls", 3, "new code handles null values"),
+    "errors": _when("errors", 3, "{} new uses of errors or exceptions"),
+    "concurrency": _when("concurrency", 2, "{} new uses of locks, threads or waiting"),
+    "resources": _when("resources", 3, "{} new uses of files, buffers or memory"),
+    "bounds indexing arithmetic": _when("bounds", 8, "{} new uses of lengths, offsets or limits"),
+    "nulls": _when("nulls", 8, "{} new uses of null values"),
     "dropped_branches": _when("dropped_branches", 2, "rewrites or removes {} conditions"),
     "dropped_lines dropped_characters deleted ld": _when("dropped_lines", 10, "rewrites or removes {} lines of code"),
     "line_fix_share": _rewritten_fix,

@@ -15,10 +15,10 @@ from jitguard.git.repository import decode
 from jitguard.history.records import summarise
 from jitguard.model.risk import Model
 from jitguard.review.assessment import Assessment
-from jitguard.review.reasons import counted
 from jitguard.review.verdict import Verdict
 from jitguard.settings import load_settings
 from jitguard.syntax.kinds import Kind
+from jitguard.wording import counted
 from jitguard.workflow.assessing import Assessor
 from jitguard.workflow.models import choose_model
 from jitguard.workflow.project import Project

@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from jitguard.linking.links import Link
 from jitguard.output.html import Html, join, table, tag
 from jitguard.output.report.wording import day, note
-from jitguard.output.terminal import shortened
-from jitguard.review.reasons import counted
+from jitguard.wording import counted, shortened
 from jitguard.workflow.reporting import Report
 
 _OPEN_FIXES, _LISTED_FIXES = 8, 1_000

@@ -8,7 +8,7 @@ from jitguard.output.report.origins import drivers, origins
 from jitguard.output.report.thresholds import thresholds
 from jitguard.output.report.wording import day, note, share
 from jitguard.output.terminal import percent
-from jitguard.review.reasons import counted
+from jitguard.wording import counted
 from jitguard.workflow.reporting import Report
 
 
