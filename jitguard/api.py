@@ -23,7 +23,7 @@ from jitguard.study.estimator import export_estimator, fitted_estimator
 from jitguard.workflow import labelling, training
 from jitguard.workflow.assessing import Assessor
 from jitguard.workflow.dataset import dataset_rows
-from jitguard.workflow.examples import build_table
+from jitguard.workflow.examples import labelled_table
 from jitguard.workflow.issues import load_issues
 from jitguard.workflow.linking import find_links
 from jitguard.workflow.mined import Mined, mined_history
@@ -58,8 +58,7 @@ def features(
     It holds `commit`, `commit_time`, `buggy`, `ripe`, the 14 metrics of Kamei et al. and the estimator's inputs.
     """
     with _linked(repository, rev, szz, issues) as (mined, links, variant):
-        labels = labelling.label(mined, links, variant)
-        table = build_table(mined, labels, limit=len(mined.commits))
+        labels, table = labelled_table(mined, links, variant, limit=len(mined.commits))
         rows = {row["commit"]: row for row in dataset_rows(mined, [labels])}
     return [
         {"commit": oid, "commit_time": rows[oid]["commit_time"]}

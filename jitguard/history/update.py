@@ -58,7 +58,7 @@ def build_history(
     history = _open(repository, wait=_WRITER_WAIT_SECONDS)
     known = history.parents() if history is not None and history.database.is_whole() else {}
     regrafted = any(known.get(commit.oid, commit.parents) != commit.parents for commit in commits)
-    if history is None or not known or regrafted or _is_outdated(history, repository, paths):
+    if history is None or not known or regrafted or is_outdated(history, repository, paths):
         if history is not None:
             history.database.close()
         history, known = _empty_history(repository, paths), {}
@@ -114,7 +114,8 @@ def _premises(repository: Repository, paths: PathSettings) -> str:
     return ascii((paths.source, replacements(repository)))
 
 
-def _is_outdated(history: History, repository: Repository, paths: PathSettings) -> bool:
+def is_outdated(history: History, repository: Repository, paths: PathSettings) -> bool:
+    """Whether mining the same commits now would store something else."""
     if history.database.note("premises") != _premises(repository, paths):
         return True
     # A file that has arrived since changes the origins of lines in all its later versions.

@@ -11,14 +11,13 @@ from jitguard.errors import JitguardError
 from jitguard.files import replace_file
 from jitguard.linking.links import Link
 from jitguard.model.fitting import MIN_BUGGY, MIN_CLEAN, can_learn_from, local_estimator
-from jitguard.workflow.examples import build_table
-from jitguard.workflow.labelling import label
+from jitguard.workflow.examples import labelled_table
 from jitguard.workflow.mined import Mined
 
 
 def fitted_estimator(mined: Mined, links: list[Link], variant: str | None) -> RandomForestClassifier:
     settings = mined.project.settings.train
-    ripe = build_table(mined, label(mined, links, variant or settings.szz)).ripe(settings.ripening_days)
+    ripe = labelled_table(mined, links, variant or settings.szz)[1].ripe(settings.ripening_days)
     if not can_learn_from(ripe):
         raise JitguardError(
             f"{ripe.buggy.sum()} of {len(ripe)} commits are buggy; a forest needs {MIN_BUGGY}, and {MIN_CLEAN} clean",

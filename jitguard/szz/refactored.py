@@ -27,7 +27,7 @@ _LONGEST_EXCERPT = 600
 _BLOCKS_NAMED = 8
 """A block that plainly moved needs the parser only for the refactoring's name, which a long run never shows."""
 _SMALL_HELPER = 20
-_COLLECT_EVERY_BYTES = 4_000_000
+_COLLECT_EVERY_BYTES = 8_000_000
 _FILES_SEARCHED = 10
 _FILES_PARSED = 2
 """In search of the declaration that a renamed use refers to."""

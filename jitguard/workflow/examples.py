@@ -2,7 +2,7 @@
 
 from array import array
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -15,14 +15,14 @@ from jitguard.linking.links import Link
 from jitguard.model.table import NEVER, Table
 from jitguard.syntax.kinds import PathRules
 from jitguard.szz.labels import Bug
-from jitguard.workflow.labelling import Labels
+from jitguard.workflow.labelling import Labels, label
 from jitguard.workflow.mined import Mined
 from jitguard.workflow.project import Project
 
 MAX_FILES = 100
 MAX_LINES = 10_000
 """Larger changes are routine maintenance more often than not (Fan et al., section 3.1)."""
-MAX_COMMITS = 15_000
+MAX_COMMITS = 10_000
 """Only the newest commits are learned from: older ones add time, and describe another project."""
 
 
@@ -83,10 +83,17 @@ def record_fixes(mined: Mined, links: Iterable[Link]) -> None:
         history.database.drop_results_after("features", changed[0])
 
 
-def build_table(mined: Mined, labels: Labels, *, limit: int = MAX_COMMITS) -> Table:
-    record_fixes(mined, labels.links)
+def labelled_table(mined: Mined, links: list[Link], variant: str, *, limit: int = MAX_COMMITS) -> tuple[Labels, Table]:
+    """The newest `limit` commits. Fixes older than all of them can accuse none, and are not traced."""
+    record_fixes(mined, links)
     selection = select_commits(mined)
     commits = selection.commits[-limit:]
+    first_turn = selection.turns[commits[0].oid] if len(commits) == limit else 0
+    labels = label(mined, [link for link in links if selection.turns[link.commit] >= first_turn], variant)
+    return replace(labels, links=links), _table(mined, selection, commits, labels)
+
+
+def _table(mined: Mined, selection: Selection, commits: list[Commit], labels: Labels) -> Table:
     packed = mined.compute(
         "features",
         _row_maker,

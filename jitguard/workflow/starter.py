@@ -15,8 +15,8 @@ from jitguard.history.records import read_edits
 from jitguard.model.pooling import Contribution, Lines
 from jitguard.model.table import Table
 from jitguard.parallel import Progress, no_progress
-from jitguard.workflow.examples import build_table
-from jitguard.workflow.labelling import Labels, label
+from jitguard.workflow.examples import labelled_table
+from jitguard.workflow.labelling import Labels
 from jitguard.workflow.linking import find_links
 from jitguard.workflow.mined import Mined, mined_history
 from jitguard.workflow.project import Project
@@ -32,8 +32,8 @@ _RANGES = 200
 def contribution(path: str | os.PathLike[str], progress: Progress = no_progress) -> Contribution:
     """Mine and label one repository, under its own settings."""
     with Project(path) as project, mined_history(project, "HEAD", progress) as mined:
-        labels = label(mined, find_links(mined), project.settings.train.szz)
-        table = build_table(mined, labels).ripe(project.settings.train.ripening_days)
+        labels, table = labelled_table(mined, find_links(mined), project.settings.train.szz)
+        table = table.ripe(project.settings.train.ripening_days)
         kind, ranges = past_ranges(mined)
         measured = [feature_rows(change, past, mined.rules) for change, past in ranges]
         range_rows = (

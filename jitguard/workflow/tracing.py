@@ -7,7 +7,7 @@ from contextlib import suppress
 from jitguard.git.blame import count_commits
 from jitguard.git.commits import find_commit
 from jitguard.history.store import History
-from jitguard.history.update import catch_up, open_history
+from jitguard.history.update import catch_up, is_outdated, open_history
 from jitguard.model.ranker import RankerModel, load_ranker
 from jitguard.parallel import Progress
 from jitguard.syntax.kinds import PathRules
@@ -50,7 +50,7 @@ def history_for(project: Project, fixes: Sequence[str], variant: str, progress: 
     """The store, if there is one, after mining up to these fixes where that costs less than `git blame` would."""
     repository, paths = project.repository, project.settings.paths
     history = open_history(repository)
-    if history is not None and history.database.note("source") != repr(paths.source):
+    if history is not None and is_outdated(history, repository, paths):
         history.database.close()
         history = None
     missing = [oid for oid in fixes if history is None or history.number(oid) is None]

@@ -18,8 +18,8 @@ from jitguard.model.storage import save_model
 from jitguard.model.table import Table
 from jitguard.review.orders import ONEWAY_METRICS
 from jitguard.workflow.dataset import commit_metrics
-from jitguard.workflow.examples import build_table
-from jitguard.workflow.labelling import Labels, label
+from jitguard.workflow.examples import labelled_table
+from jitguard.workflow.labelling import Labels
 from jitguard.workflow.mined import Mined
 from jitguard.workflow.models import starter_of, trained_model_path
 from jitguard.workflow.ranges import SQUASHED, past_ranges
@@ -54,8 +54,7 @@ class Training:
 def train(mined: Mined, links: list[Link], *, variant: str | None = None, learner: str | None = None) -> Training:
     """Fit a model without saving it."""
     settings = mined.project.settings.train
-    labels = label(mined, links, variant or settings.szz)
-    table = build_table(mined, labels)
+    labels, table = labelled_table(mined, links, variant or settings.szz)
     learner = learner or settings.learner
     if learner == "paper" and len(table):
         metrics = commit_metrics(mined, table.oids.tolist())
