@@ -16,7 +16,12 @@ from jitguard.cli import blame, check, dataset, gate, install, links, report, st
 from jitguard.cli.common import warn
 from jitguard.errors import JitguardError
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 for command in (
     train.train,
     install.install,

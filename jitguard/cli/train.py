@@ -43,5 +43,7 @@ def export(file: Annotated[Path, typer.Argument(dir_okay=False, help="Where to w
         trained = Path(trained_model_path(project))
     if not trained.exists():
         raise JitguardError("this repository has no trained model", "Run `jitguard train` first.")
-    save_model(load_model(trained), file)
+    model = load_model(trained)
+    file.parent.mkdir(parents=True, exist_ok=True)
+    save_model(model, file)
     print(f"Wrote {file}. Use it with --model, or with the `model` setting.")

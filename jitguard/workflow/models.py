@@ -3,6 +3,7 @@
 import os
 from contextlib import suppress
 
+from jitguard.errors import JitguardError
 from jitguard.model.risk import Model
 from jitguard.model.storage import BadModel, load_model, load_starter, parse_model
 from jitguard.workflow.project import Project
@@ -16,8 +17,11 @@ def choose_model(project: Project, path: str | None = None) -> tuple[Model, list
     """The model at `path`, else the settings' model, else the trained one, else the starter.
 
     A starter in the settings yields to a trained model, which was built on it. A model that cannot
-    be used gives way to the shipped starter, with a note that says why.
+    be used gives way to the shipped starter, with a note that says why. A `path` that names no
+    file is a slip of the user's, and is refused.
     """
+    if path and not os.path.exists(path):
+        raise JitguardError(f"there is no model at {path}", "Check the path, or write one with `jitguard export`.")
     try:
         if path:
             return load_model(path), []
