@@ -1,10 +1,11 @@
 """Run jitguard or its checks in a private environment. Needs only Python 3.11+ and git.
 
-python3 scripts/dev.py demo [REPOSITORY]   train, then assess and rank the latest commits
+python3 scripts/dev.py demo [REPOSITORY]   train, rank the latest commits and assess the riskiest
 python3 scripts/dev.py test [ARGUMENT...]  run the tests
 python3 scripts/dev.py lint                run ruff and mypy
 """
 
+import json
 import os
 import subprocess
 import sys
@@ -36,7 +37,12 @@ def demo(repository: Path) -> None:
     python(*jitguard, "train")
     listing = ["git", "-C", str(repository), "rev-list", "--first-parent", "--max-count=11", "HEAD"]
     oldest = subprocess.check_output(listing, text=True).split()[-1][:12]
-    for command in (("check", "HEAD"), ("rank", f"{oldest}..HEAD")):
+    latest = f"{oldest}..HEAD"
+    # The newest commit often changes no code, and would show nothing.
+    ranking = subprocess.run([PYTHON, *jitguard, "rank", latest, "--format", "json"], capture_output=True)
+    commits = json.loads(ranking.stdout)["commits"] if ranking.returncode == 0 else []
+    riskiest = max(commits, key=lambda commit: commit["risk"])["commit"][:12] if commits else "HEAD"
+    for command in (("rank", latest), ("check", riskiest)):
         print("\n$ jitguard", *command, flush=True)
         python(*jitguard, *command)
 
