@@ -12,7 +12,7 @@ def find_ends(
     """The ids of the base and the head, with all the history between them. Arguments overrule the platform."""
     if not (request.base if base is None else base):
         raise JitguardError(
-            "there is no base to compare with, as --base names none and this is no pull request's job",
+            "there is no base to compare with: none was given, and this is not a pull request's job",
             f"Pass --base REV, such as --base origin/main. {request.fetch_advice}",
         )
     head_id = _find(repository, request, "head", head or request.head)

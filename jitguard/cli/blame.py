@@ -11,7 +11,7 @@ from jitguard.errors import JitguardError
 
 def blame(
     fixes: Annotated[
-        list[str] | None, typer.Argument(metavar="FIX...", help="Commits that fixed a bug, or .json lists of them.")
+        list[str] | None, typer.Argument(metavar="FIX", help="Commits that fixed a bug, or .json lists of them.")
     ] = None,
     szz: SzzOption = None,
     file: Annotated[

@@ -22,7 +22,7 @@ class Order(StrEnum):
 
 
 def check(
-    revision: Annotated[str | None, typer.Argument(metavar="[REV | A..B]", help="Default: the staged change.")] = None,
+    revision: Annotated[str | None, typer.Argument(metavar="REV | A..B", help="Default: the staged change.")] = None,
     model: ModelOption = None,
     output_format: FormatOption = Format.TEXT,
 ) -> None:

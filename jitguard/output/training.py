@@ -6,6 +6,7 @@ from typing import Any
 
 from jitguard.model.fitting import MIN_BUGGY, MIN_CLEAN
 from jitguard.output.terminal import percent
+from jitguard.wording import counted
 from jitguard.workflow.training import Training
 
 _MEASURES = {
@@ -60,7 +61,8 @@ def training_text(training: Training) -> str:
     if variants:
         lines.append(f"Traced    {variants}")
     if facts["bounded_fixes"]:
-        lines.append(f"          {facts['bounded_fixes']:,} very large fixes were traced only in part")
+        bounded = counted(facts["bounded_fixes"], "very large fix was", "very large fixes were")
+        lines.append(f"          {bounded} traced only in part")
     if facts["unread_files"]:
         lines.append(f"Unread    {facts['unread_files']:,} file versions are missing or over 4 MB")
     lines.append(
@@ -83,7 +85,10 @@ def training_text(training: Training) -> str:
         else "the starter's ranking, which the local forest did not beat"
     )
     lines.append(f"Model     {blend}; calibrated on this history")
-    return "\n".join([*lines, "", *_backtest_lines(facts["backtest"])])
+    lines += ["", *_backtest_lines(facts["backtest"])]
+    if trust and facts["backtest"]:
+        lines.append("The backtest chose its own share for the local forest, without those commits.")
+    return "\n".join(lines)
 
 
 def _backtest_lines(backtest: dict[str, Any] | None) -> list[str]:
