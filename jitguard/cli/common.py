@@ -5,13 +5,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 import typer
 
+from jitguard.errors import JitguardError
 from jitguard.files import replace_file
 from jitguard.output.terminal import printable
 from jitguard.parallel import Progress, no_progress
+
+AnyFormat = TypeVar("AnyFormat", bound=StrEnum)
+
+_FORMAT_OF_SUFFIX = {"md": "markdown", "htm": "html"}
 
 
 class Format(StrEnum):
@@ -43,6 +48,21 @@ OutputOption = Annotated[Path | None, typer.Option("--output", "-o", dir_okay=Fa
 
 def warn(message: str) -> None:
     print(f"jitguard: {printable(message)}", file=sys.stderr)
+
+
+def check_output(output: Path | None, inputs: list[Path]) -> None:
+    """Before the work, which can take hours."""
+    if output and not output.parent.is_dir():
+        raise JitguardError(f"there is no folder {output.parent} to write to", "Create it, or correct --output.")
+    if output and output.resolve() in map(Path.resolve, inputs):
+        raise JitguardError(f"the result would replace the input {output}", "Give --output another name.")
+
+
+def format_by_suffix(output: Path | None, default: AnyFormat) -> AnyFormat:
+    """The format of `default`'s kind that the file's name asks for, or else `default`."""
+    suffix = output.suffix.lower().removeprefix(".") if output else ""
+    name = _FORMAT_OF_SUFFIX.get(suffix, suffix)
+    return next((known for known in type(default) if known == name), default)
 
 
 def write(text: str, output: Path | None) -> None:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from jitguard.cli.common import ClusterOption, OutputOption, RevOption, Szz, write
+from jitguard.cli.common import ClusterOption, OutputOption, RevOption, Szz, check_output, format_by_suffix, write
 from jitguard.cli.links import IssuesOption, LinkerOption, TrackerOption, linked_history
 
 
@@ -26,7 +26,10 @@ def dataset(
     linker: LinkerOption = None,
     cluster: ClusterOption = None,
     output: OutputOption = None,
-    table_format: Annotated[TableFormat, typer.Option("--format", case_sensitive=False)] = TableFormat.CSV,
+    table_format: Annotated[
+        TableFormat | None,
+        typer.Option("--format", case_sensitive=False, help="Default: by --output's suffix, or csv."),
+    ] = None,
 ) -> None:
     """Export each change with its 14 metrics and its labels."""
     from jitguard.output.documents import to_json
@@ -34,6 +37,8 @@ def dataset(
     from jitguard.workflow.dataset import dataset_columns, dataset_rows
     from jitguard.workflow.labelling import label
 
+    check_output(output, issues or [])
+    table_format = table_format or format_by_suffix(output, TableFormat.CSV)
     with linked_history(rev, issues, tracker, linker, cluster) as (mined, links):
         variants = (
             [variant.value for variant in szz] if szz else [mined.project.settings.train.szz, "ra", "ma", "ag", "b"]

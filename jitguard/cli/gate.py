@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from jitguard.cli.common import ModelOption, OutputOption, warn, write
+from jitguard.cli.common import ModelOption, OutputOption, format_by_suffix, warn, write
 from jitguard.errors import JitguardError
 from jitguard.git.repository import Repository
 from jitguard.output.terminal import wants_colour
@@ -52,8 +52,9 @@ def gate(
     ] = None,
     model: ModelOption = None,
     output_format: Annotated[
-        GateFormat, typer.Option("--format", case_sensitive=False, help="How to print the result.")
-    ] = GateFormat.TEXT,
+        GateFormat | None,
+        typer.Option("--format", case_sensitive=False, help="Default: by --output's suffix, or text."),
+    ] = None,
     output: OutputOption = None,
 ) -> None:
     """Judge a pull request in CI: exit 1 if it is too risky, and 2 if it cannot be judged."""
@@ -61,6 +62,7 @@ def gate(
     from jitguard.ci.revisions import find_ends
     from jitguard.workflow import gating
 
+    output_format = output_format or format_by_suffix(output, GateFormat.TEXT)
     request = find_pull_request(os.environ)
     with Repository() as repository:
         ends = find_ends(repository, request, base, head)

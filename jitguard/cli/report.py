@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from jitguard.cli.common import RevOption, SzzOption, warn, write
+from jitguard.cli.common import RevOption, SzzOption, check_output, warn, write
 from jitguard.cli.links import IssuesOption, LinkerOption, linked_history
 
 
@@ -22,6 +22,7 @@ def report(
     from jitguard.output.report.page import report_page
     from jitguard.workflow import reporting
 
+    check_output(output, issues or [])
     with linked_history(rev, issues, None, linker, None) as (mined, links):
         facts = reporting.report(mined, links, variant=szz and szz.value)
     write(report_page(facts), output)

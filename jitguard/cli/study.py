@@ -6,7 +6,17 @@ from typing import Annotated, Any
 
 import typer
 
-from jitguard.cli.common import ClusterOption, OutputOption, RevOption, SzzOption, progress_bars, warn, write
+from jitguard.cli.common import (
+    ClusterOption,
+    OutputOption,
+    RevOption,
+    SzzOption,
+    check_output,
+    format_by_suffix,
+    progress_bars,
+    warn,
+    write,
+)
 from jitguard.cli.links import IssuesOption, LinkerOption, TrackerOption, linked_history
 from jitguard.cluster import on_cluster
 from jitguard.errors import JitguardError
@@ -23,8 +33,6 @@ class StudyFormat(StrEnum):
     MARKDOWN = "markdown"
     HTML = "html"
 
-
-_SUFFIXES = {".json": "json", ".csv": "csv", ".md": "markdown", ".html": "html", ".htm": "html"}
 
 FormatOption = Annotated[
     StudyFormat | None, typer.Option("--format", case_sensitive=False, help="Default: by --output's suffix, or text.")
@@ -63,7 +71,7 @@ def szz(
     from jitguard.study.resume import default_folder
     from jitguard.study.szz import study_szz
 
-    _check_output(output, tables or issues or [])
+    check_output(output, tables or issues or [])
     if not tables:
         with linked_history(rev, issues, tracker, linker, cluster) as (mined, found):
             changes = [read_history(mined, found)]
@@ -112,7 +120,7 @@ def links(
     from jitguard.workflow.issues import load_issues, sync_tracker
     from jitguard.workflow.project import Project
 
-    _check_output(output, issues or [])
+    check_output(output, issues or [])
     if issues and tracker:
         raise JitguardError("--issues and --tracker were both given", "Choose one.")
     percents = sorted(set(delete or range(10, 51, 10)))
@@ -141,25 +149,17 @@ def estimator(
     """Write the scikit-learn forest that this history gives, for `joblib.load` in a notebook."""
     from jitguard.study.estimator import export_estimator, fitted_estimator
 
-    _check_output(file, issues or [])
+    check_output(file, issues or [])
     with linked_history(rev, issues, tracker, linker, cluster) as (mined, found):
         export_estimator(fitted_estimator(mined, found, szz and szz.value), file)
     print(f"Wrote {file}. Load it with joblib.load; feature_names_in_ lists its inputs.")
-
-
-def _check_output(output: Path | None, inputs: list[Path]) -> None:
-    """Before the work, which can take hours."""
-    if output and not output.parent.is_dir():
-        raise JitguardError(f"there is no folder {output.parent} to write to", "Create it, or correct --output.")
-    if output and output.resolve() in map(Path.resolve, inputs):
-        raise JitguardError(f"the result would replace the input {output}", "Give --output another name.")
 
 
 def _print(result: dict[str, Any], output: Path | None, chosen: StudyFormat | None) -> None:
     from jitguard.output.documents import to_json
     from jitguard.output.study import study_csv, study_markdown, study_text
 
-    name = chosen or _SUFFIXES.get(output.suffix.lower() if output else "", "text")
+    name = chosen or format_by_suffix(output, StudyFormat.TEXT)
     if name == StudyFormat.HTML:
         from jitguard.output.study_page import study_page
 

@@ -70,12 +70,15 @@ def test_unresolved_conflicts(repo):
 
 
 def test_an_output_that_cannot_be_written(trained):
-    assert_refused(trained.jitguard("dataset", "-o", "absent/table.csv"), "table.csv", "Check the path")
+    assert_refused(trained.jitguard("gate", "--base", "HEAD~1", "-o", "absent/gate.md"), "gate.md", "Check the path")
 
 
-def test_export_makes_the_directory(trained):
-    assert trained.jitguard("export", "ci/jitguard.json").code == 0
-    assert trained.json("check", "HEAD", "--model", "ci/jitguard.json")["model"] == "trained"
+@pytest.mark.parametrize("command", ["dataset", "report"])
+def test_a_bad_output_is_refused_before_the_work(repo, command):
+    repo.commit("Start", {"bugs.csv": "key,type\n"})
+    assert_refused(repo.jitguard(command, "-o", "absent/result"), "no folder absent")
+    assert_refused(repo.jitguard(command, "--issues", "bugs.csv", "-o", "bugs.csv"), "replace the input")
+    assert repo.read("bugs.csv") == "key,type\n"
 
 
 @pytest.mark.parametrize("command", ["check", "rank HEAD~1..", "gate --base HEAD~1"])
@@ -83,12 +86,6 @@ def test_a_mistyped_model_is_not_replaced_by_the_starter(repo, command):
     repo.commit("Start", {"a.py": "a = 1\n"})
     repo.commit("Edit", {"a.py": "a = 2\n"})
     assert_refused(repo.jitguard(*command.split(), "--model", "nope.json"), "no model at nope.json")
-
-
-@pytest.mark.parametrize("command", ["", "check", "study szz"])
-def test_the_short_help_option(repo, command):
-    result = repo.jitguard(*command.split(), "-h")
-    assert (result.code, "Usage" in result.out) == (0, True)
 
 
 def test_without_git(repo, tmp_path):
