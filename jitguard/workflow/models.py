@@ -30,7 +30,7 @@ def choose_model(project: Project, path: str | None = None) -> tuple[Model, list
             return load_model(trained_model_path(project)), []
         return shared or load_starter(), []
     except BadModel as error:
-        return load_starter(), [f"used the starter model because {error}"]
+        return load_starter(), [f"used the starter model: {error}"]
 
 
 def starter_of(project: Project) -> Model:
