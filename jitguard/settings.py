@@ -25,6 +25,11 @@ def _commit_and_name(entry: str) -> None:
 Correction = Annotated[str, _commit_and_name]
 
 
+def _known_version(version: int) -> None:
+    if not 1 <= version <= FORMAT_VERSION:
+        raise ValueError(f"this jitguard reads version {FORMAT_VERSION}, and a later one needs an upgrade")
+
+
 class PathSettings(NamedTuple):
     """Patterns as in `.gitignore`, which overrule the built-in file kinds."""
 
@@ -87,7 +92,7 @@ class GateSettings(NamedTuple):
 
 
 class Settings(NamedTuple):
-    version: Annotated[int, (1, FORMAT_VERSION)] = FORMAT_VERSION
+    version: Annotated[int, _known_version] = FORMAT_VERSION
     model: str | None = None
     order: Order = "cbs"
     paths: PathSettings = PathSettings()

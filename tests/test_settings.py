@@ -46,7 +46,7 @@ def test_jitguard_toml_wins():
         ("[hook]\nblock_above = 9\nblock-above = 9", "set twice"),
         ("fixes.ignore = ['(']", "fixes.ignore cannot be"),
         ("links.pin = ['AMQ-1']", "must start with a commit id"),
-        ("version = 99", "version must be"),
+        ("version = 99", "needs an upgrade"),
     ],
 )
 def test_mistakes_are_named(text, cause):

@@ -6,8 +6,8 @@ Text from the repository goes in code spans, where it makes no markup, link, men
 import re
 from collections.abc import Sequence
 
-from jitguard.output.terminal import percent, printable
-from jitguard.output.text import fix_note, headline
+from jitguard.output.terminal import printable
+from jitguard.output.text import fix_note, headline, risk_text
 from jitguard.output.verdict import LISTED, explanation, title
 from jitguard.review.assessment import Assessment, CommitRisk, FileRisk
 from jitguard.review.verdict import Verdict
@@ -60,7 +60,7 @@ def _commit_row(place: int, commit: CommitRisk) -> Sequence[str]:
 
 
 def _risk(item: FileRisk | CommitRisk) -> str:
-    return f"**{percent(item.risk)}**" if item.is_risky else percent(item.risk)
+    return f"**{risk_text(item)}**" if item.is_risky else risk_text(item)
 
 
 def _table(heading: str, header: str, rows: Sequence[Sequence[str]]) -> str:

@@ -40,7 +40,7 @@ def assessment_text(assessment: Assessment, *, colour: bool = False, files: int 
         width = max(map(len, [*locations, "first  "]))
         lines.append(styled(f"  {'read first':<{width + 3}}  risk  lines", "dim", colour))
         for place, (file, location) in enumerate(zip(order, locations, strict=False), 1):
-            row = f" {place:>2}  {location:<{width}}  {percent(file.risk):>4}  {file.churn:>5}"
+            row = f" {place:>2}  {location:<{width}}  {risk_text(file):>4}  {file.churn:>5}"
             lines.append(f"{row}   {printable(fix_note(file))}".rstrip())
         if len(order) > files:
             lines.append(f"     and {counted(len(order) - files, 'more file')}")
@@ -57,6 +57,10 @@ def headline(assessment: Assessment) -> str:
     if assessment.model == "starter":
         return f"{_figure(assessment)}, {rank} in other projects; `jitguard train` learns this one"
     return f"{percent(assessment.risk)} chance of needing a fix (typical here: {percent(assessment.base_rate)}), {rank}"
+
+
+def risk_text(item: FileRisk | CommitRisk) -> str:
+    return percent(item.risk) if item.multiple is None else f"{item.multiple:.1f}x"
 
 
 def fix_note(file: FileRisk) -> str:
@@ -77,7 +81,7 @@ def ranking_text(commits: Sequence[CommitRisk], *, colour: bool = False) -> str:
         return "No commits to rank: the range holds none, or only merges."
     lines = [styled("       commit      risk   lines", "dim", colour)]
     for place, commit in enumerate(commits, 1):
-        risk = styled(f"{percent(commit.risk):>4}", "bold" if commit.is_risky else "dim", colour)
+        risk = styled(f"{risk_text(commit):>4}", "bold" if commit.is_risky else "dim", colour)
         subject = printable(shortened(commit.subject, 72))
         lines.append(
             f"{place:>4} {'*' if commit.is_risky else ' '} {commit.commit[:10]}  {risk}  {commit.churn:>6}  {subject}"

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from jitguard.output.documents import Document, assessment_document, commit_documents, to_json
 from jitguard.output.terminal import percent, printable, styled
-from jitguard.output.text import assessment_text, fix_note, hook_text, ranking_text
+from jitguard.output.text import assessment_text, fix_note, hook_text, ranking_text, risk_text
 from jitguard.review.verdict import Verdict
 from jitguard.wording import counted, shortened
 
@@ -63,9 +63,12 @@ def findings(verdict: Verdict) -> list[Finding]:
         risky = located[:_FILES_WHEN_NONE_IS_RISKY]
     for place, file in risky:
         line, note = file.lines[0], fix_note(file)
+        if file.multiple is None:
+            risk = f"{percent(file.risk)} chance that this file's change needs a fix"
+        else:
+            risk = f"{risk_text(file)} the typical risk of a file's change (starter model)"
         message = (
-            f"Review order {place} of {len(assessment.review_order)}: {percent(file.risk)} chance that this file's "
-            f"change needs a fix{' (starter model)' if assessment.model == 'starter' else ''}. "
+            f"Review order {place} of {len(assessment.review_order)}: {risk}. "
             f"Start at line {line.line}.{f' Earlier: {note}.' if note else ''}"
         )
         found.append(Finding(RISKY_FILE, file.path, line.first, line.last, printable(message)))

@@ -8,7 +8,7 @@ from jitguard.features.rows import kind_of
 from jitguard.git.patch import Content
 from jitguard.history.past import Past
 from jitguard.history.records import Change
-from jitguard.model.risk import Model, Scale
+from jitguard.model.risk import Model, Scale, Scorer
 from jitguard.review.fix_history import FixHistory, fix_history
 from jitguard.review.lines import LineRisk, riskiest_lines
 from jitguard.review.orders import by_risk
@@ -37,6 +37,8 @@ class FileRisk(NamedTuple):
     lines: Sequence[LineRisk]
     """The riskiest first; none for a file that only loses code or changes its layout."""
     history: FixHistory | None
+    multiple: float | None = None
+    """Of the base rate, where the model is a starter and so knows no more than that."""
 
 
 class Assessment(NamedTuple):
@@ -65,6 +67,8 @@ class CommitRisk(NamedTuple):
     risk: float
     churn: int
     is_risky: bool
+    multiple: float | None = None
+    """As in `FileRisk`."""
 
 
 def assess(
@@ -107,7 +111,8 @@ def assess(
                 change_risk=risk,
             )
         history = fix_history(file, change.author.time, past) if detailed and past else None
-        files.append(FileRisk(file.path, file_risk, churn[index], file_risk > model.files.base_rate, lines, history))
+        is_risky, multiple = standing(model, model.files, file_risk)
+        files.append(FileRisk(file.path, file_risk, churn[index], is_risky, lines, history, multiple))
 
     percentile = scale.percentile(risk)
     level = level_of(model, risk, percentile)
@@ -124,6 +129,11 @@ def assess(
         unread=unread,
         writes_code=bool(rows.files) and rows.writes_code,
     )
+
+
+def standing(model: Model, scorer: Scorer, risk: float) -> tuple[bool, float | None]:
+    """Whether a risk is above the base rate and, for a starter, by what factor."""
+    return risk > scorer.base_rate, risk / scorer.base_rate if model.kind == "starter" else None
 
 
 def level_of(model: Model, risk: float, percentile: int) -> Level:

@@ -13,7 +13,7 @@ from jitguard.history.records import Change, MinedCommit, as_change, read_edits,
 from jitguard.history.update import catch_up, open_history, start_history
 from jitguard.model.risk import Model, Scale
 from jitguard.model.storage import load_starter
-from jitguard.review.assessment import Assessment, CommitRisk, assess
+from jitguard.review.assessment import Assessment, CommitRisk, assess, standing
 from jitguard.review.orders import by_risk, oneway
 from jitguard.workflow.models import choose_model
 from jitguard.workflow.project import Project
@@ -81,7 +81,7 @@ class Assessor:
             risk = model.change_risk(model.rows(change, before, rules))
             churn = sum(file.added + file.deleted for file in change.files)
             ranked.append(
-                CommitRisk(mined.commit.oid, mined.commit.subject, risk, churn, risk > model.changes.base_rate)
+                CommitRisk(mined.commit.oid, mined.commit.subject, risk, churn, *standing(model, model.changes, risk))
             )
             if order == "oneway":
                 metrics.append(kamei_metrics(change, before))

@@ -17,7 +17,9 @@ def test_the_starter_scores_a_first_commit(repo):
     (file,) = result["review_order"]
     assert len(file["lines"]) == 5
     assert all(CODE.split("\n")[line["line"] - 1].strip() for line in file["lines"])
-    assert "chance" not in repo.jitguard("check").out
+    headline, *_, row = repo.jitguard("check").out.splitlines()
+    assert "x the typical risk" in headline
+    assert "%" not in row
 
 
 @pytest.mark.parametrize("files", [{}, {"README.md": "Hello\n"}, {"vendor/lib.py": CODE, "poetry.lock": "x\n"}])
