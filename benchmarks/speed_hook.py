@@ -37,7 +37,9 @@ def time_hook(clone: Path) -> None:
             timings[_IMPORT].append(measure([sys.executable, "-c", "import pygit2"], clone))
             for name, command in managers.items():
                 _stage_edits(clone, paths, turn)
-                git(clone, "commit", "--quiet", "--no-verify", "-m", "Change three files")
+                # `git commit` refuses a tree whose largest files the clone lacks.
+                tree = git(clone, "write-tree", "--missing-ok")
+                git(clone, "update-ref", "HEAD", git(clone, "commit-tree", "-p", "HEAD", "-m", "Change", tree))
                 _stage_edits(clone, paths, turn)
                 for state in ("one commit behind", "caught up"):
                     timings[f"{name}, {state}"].append(measure(command, clone, keep_output=True))

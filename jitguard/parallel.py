@@ -77,6 +77,16 @@ def _in_workers(
             ) from None
 
 
+def release_workers() -> None:
+    """End this machine's idle workers, which joblib would keep for minutes. Later work starts new ones."""
+    from multiprocessing import active_children
+
+    if any(child.name.startswith("LokyProcess") for child in active_children()):
+        from joblib.externals.loky import get_reusable_executor
+
+        get_reusable_executor(reuse=True).shutdown(wait=False)
+
+
 def collect_garbage_rarely() -> None:
     """Histories are millions of small objects without cycles, which the collector would scan over and over."""
     gc.set_threshold(50_000, 20, 100)

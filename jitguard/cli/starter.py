@@ -16,9 +16,9 @@ def starter(
 ) -> None:
     """Learn one starter model from many repositories."""
     from jitguard.errors import JitguardError
-    from jitguard.model.fitting import can_learn_from
     from jitguard.model.pooling import fit_starter
     from jitguard.model.storage import save_model
+    from jitguard.model.table import can_learn_from
     from jitguard.workflow.starter import contribution
 
     parts = []

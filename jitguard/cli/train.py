@@ -23,7 +23,6 @@ def train(
     """Mine the history, label it, fit a model and backtest it."""
     chosen = None if offline else tracker
     with linked_history(rev, issues, chosen, linker, cluster, online=not offline) as (mined, links):
-        # Memory peaks while mining, so scikit-learn is imported after it.
         from jitguard.output.documents import to_json
         from jitguard.output.training import training_document, training_text
         from jitguard.workflow import training

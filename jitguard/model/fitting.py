@@ -17,14 +17,10 @@ from jitguard.model.forests import (
     fit_estimator,
     level_weights,
     log_odds,
-    quantiles,
     starter_odds,
 )
 from jitguard.model.risk import Model, Scale, Scorer
-from jitguard.model.table import Examples, Floats, Mask, Table
-
-MIN_BUGGY = 20
-MIN_CLEAN = 20
+from jitguard.model.table import Examples, Floats, Mask, Table, quantiles
 
 _MIN_TO_JUDGE = 5
 """Buggy, and clean, examples that a fold needs before it is fitted on or scored."""
@@ -76,10 +72,6 @@ class _Fold(NamedTuple):
 
     def blend(self, trust: float) -> Floats:
         return (1 - trust) * self.starter + trust * self.local
-
-
-def can_learn_from(table: Table) -> bool:
-    return bool(table.buggy.sum() >= MIN_BUGGY and (~table.buggy).sum() >= MIN_CLEAN)
 
 
 def local_estimator(table: Table) -> tuple[RandomForestClassifier, tuple[str, ...]]:

@@ -119,8 +119,3 @@ def fit_curve(odds: Floats, buggy: Mask, weights: Floats | None = None) -> Curve
 def apply_curve(curve: Curve, odds: Floats) -> Floats:
     risks: Floats = expit(curve.slope * odds + curve.intercept)
     return risks
-
-
-def quantiles(risks: Sequence[float] | Floats) -> list[float]:
-    """The middles of a hundred equal slices."""
-    return [round(float(value), 5) for value in np.quantile(risks, (np.arange(100) + 0.5) / 100)]

@@ -9,9 +9,9 @@ from sklearn.ensemble import ExtraTreesClassifier
 from jitguard.features.lines import LINE_FEATURES
 from jitguard.features.rows import CHANGE_DIFF_FEATURES, FILE_DIFF_FEATURES
 from jitguard.model.forest import Forest
-from jitguard.model.forests import SEED, apply_curve, as_forest, fit_curve, grow, level_weights, quantiles, starter_odds
+from jitguard.model.forests import SEED, apply_curve, as_forest, fit_curve, grow, level_weights, starter_odds
 from jitguard.model.risk import Model, Provenance, Scale, Scorer
-from jitguard.model.table import Examples, Floats, Integers, Mask, Table
+from jitguard.model.table import Examples, Floats, Integers, Mask, Table, quantiles
 
 _COMMITS_EACH = 4_000
 _FILES_EACH = 5_000

@@ -1,5 +1,6 @@
 """The labelled rows that a model is fitted on."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -14,6 +15,8 @@ Examples = tuple[Floats, Mask]
 """Rows, and which of them are buggy."""
 
 NEVER = np.inf
+MIN_BUGGY = 20
+MIN_CLEAN = 20
 _DAY = 86_400
 
 
@@ -79,3 +82,12 @@ class Table:
             return self
         old_enough = int(np.searchsorted(self.times, self.times[-1] - days * _DAY, side="right"))
         return self.rows(0, max(old_enough, len(self) * 3 // 4))
+
+
+def can_learn_from(table: Table) -> bool:
+    return bool(table.buggy.sum() >= MIN_BUGGY and (~table.buggy).sum() >= MIN_CLEAN)
+
+
+def quantiles(risks: Sequence[float] | Floats) -> list[float]:
+    """The middles of a hundred equal slices."""
+    return [round(float(value), 5) for value in np.quantile(risks, (np.arange(100) + 0.5) / 100)]

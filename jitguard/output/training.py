@@ -4,7 +4,7 @@ from collections import Counter
 from math import isnan
 from typing import Any
 
-from jitguard.model.fitting import MIN_BUGGY, MIN_CLEAN
+from jitguard.model.table import MIN_BUGGY, MIN_CLEAN
 from jitguard.output.terminal import percent
 from jitguard.wording import counted
 from jitguard.workflow.training import Training

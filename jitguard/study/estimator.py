@@ -10,7 +10,8 @@ from sklearn.ensemble import RandomForestClassifier
 from jitguard.errors import JitguardError
 from jitguard.files import replace_file
 from jitguard.linking.links import Link
-from jitguard.model.fitting import MIN_BUGGY, MIN_CLEAN, can_learn_from, local_estimator
+from jitguard.model.fitting import local_estimator
+from jitguard.model.table import MIN_BUGGY, MIN_CLEAN, can_learn_from
 from jitguard.workflow.examples import labelled_table
 from jitguard.workflow.mined import Mined
 

@@ -9,10 +9,9 @@ from jitguard.evaluation.measures import caught_in_top
 from jitguard.features.kamei import YEAR
 from jitguard.features.rows import CHANGE_FEATURES
 from jitguard.git.commits import Commit
-from jitguard.model.fitting import can_learn_from, fit
-from jitguard.model.forests import quantiles
+from jitguard.model.fitting import fit
 from jitguard.model.risk import Model, Scale
-from jitguard.model.table import Floats, Integers, Mask, Table
+from jitguard.model.table import Floats, Integers, Mask, Table, can_learn_from, quantiles
 from jitguard.workflow.mined import Mined
 from jitguard.workflow.models import starter_of
 from jitguard.workflow.ranges import as_changes, landings, mainline_of

@@ -11,11 +11,10 @@ from jitguard.evaluation.backtest import Backtest, best_oneway_metric
 from jitguard.features.rows import paper_columns
 from jitguard.git.patch import Content
 from jitguard.linking.links import Link
-from jitguard.model.fitting import can_learn_from, fit
-from jitguard.model.forests import quantiles
 from jitguard.model.risk import Model, Provenance, Scale
 from jitguard.model.storage import save_model
-from jitguard.model.table import Table
+from jitguard.model.table import Table, can_learn_from, quantiles
+from jitguard.parallel import release_workers
 from jitguard.review.orders import ONEWAY_METRICS
 from jitguard.workflow.dataset import commit_metrics
 from jitguard.workflow.examples import labelled_table
@@ -62,13 +61,18 @@ def train(mined: Mined, links: list[Link], *, variant: str | None = None, learne
     ripe = table.ripe(settings.ripening_days)
     model, backtest = starter_of(mined.project), None
     if can_learn_from(ripe):
+        oneway = _oneway_metric(mined, ripe)
         mined.progress("Fitting", 0, 1)
+        # The workers and scikit-learn each take 100 MB or more, so they take turns.
+        release_workers()
+        from jitguard.model.fitting import fit
+
         fitted = fit(table, model, settings.ripening_days, learner)
         model, backtest = fitted.model, fitted.backtest
         tip = mined.commits[-1]
         model = model._replace(
             range_scale=range_scale(mined, model),
-            oneway=_oneway_metric(mined, ripe),
+            oneway=oneway,
             provenance=Provenance(
                 tip.oid, tip.commit_time, len(mined.commits), len(ripe), len(labels.findings), labels.variant, learner
             ),

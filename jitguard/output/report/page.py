@@ -1,6 +1,6 @@
 """The report's page: its questions in order, each with an answer or the reason that there is none."""
 
-from jitguard.model.fitting import MIN_BUGGY, MIN_CLEAN
+from jitguard.model.table import MIN_BUGGY, MIN_CLEAN
 from jitguard.output.html import Html, page, section, tag
 from jitguard.output.report.accuracy import accuracy, calibration
 from jitguard.output.report.evidence import evidence
