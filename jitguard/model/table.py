@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from jitguard.features.kamei import DAY
+
 Floats = NDArray[np.floating[Any]]
 Integers = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
@@ -17,7 +19,6 @@ Examples = tuple[Floats, Mask]
 NEVER = np.inf
 MIN_BUGGY = 20
 MIN_CLEAN = 20
-_DAY = 86_400
 
 
 @dataclass(frozen=True)
@@ -32,8 +33,6 @@ class Table:
     """`CHANGE_FEATURES`, one row per commit."""
     fixed: Floats
     """The turn of the first fix that accuses each commit, or `NEVER`."""
-    confidence: Floats
-    """That of the strongest accusation of each commit; 0 for none."""
     owners: Integers
     """For each file row, the index of its commit."""
     files: Floats
@@ -59,7 +58,7 @@ class Table:
 
     def rows(self, start: int, end: int) -> "Table":
         first, last = np.searchsorted(self.owners, [start, end])
-        per_commit = ("oids", "turns", "times", "churn", "changes", "fixed", "confidence")
+        per_commit = ("oids", "turns", "times", "churn", "changes", "fixed")
         return Table(
             **{name: getattr(self, name)[start:end] for name in per_commit},
             owners=self.owners[first:last] - start,
@@ -80,7 +79,7 @@ class Table:
         """Without the commits too young to have shown their bugs: `days`, but at most the newest quarter."""
         if not len(self):
             return self
-        old_enough = int(np.searchsorted(self.times, self.times[-1] - days * _DAY, side="right"))
+        old_enough = int(np.searchsorted(self.times, self.times[-1] - days * DAY, side="right"))
         return self.rows(0, max(old_enough, len(self) * 3 // 4))
 
 

@@ -110,14 +110,13 @@ def _table(mined: Mined, selection: Selection, commits: list[Commit], labels: La
     counts = [(len(row) - head) // width for row in values]
     starts = np.cumsum([0, *counts])
 
-    fixed, confidence = np.full(len(commits), NEVER), np.zeros(len(commits))
+    fixed = np.full(len(commits), NEVER)
     files_fixed = np.full(len(files), NEVER)
     bugs = selection.bugs_by_commit(labels.bugs)
     for index, commit in enumerate(commits):
         if commit.oid not in bugs:
             continue
         fixed[index] = min(selection.turns[bug.fix] for bug in bugs[commit.oid])
-        confidence[index] = max(bug.confidence for bug in bugs[commit.oid])
         changed = mined.history.files(mined.history.mined_number(commit.oid))
         for row in range(starts[index], starts[index + 1]):
             path = changed[int(files[row, 0])].path
@@ -130,7 +129,6 @@ def _table(mined: Mined, selection: Selection, commits: list[Commit], labels: La
         churn=changes[:, 0].astype(np.int64),
         changes=changes[:, 1:],
         fixed=fixed,
-        confidence=confidence,
         owners=np.repeat(np.arange(len(commits)), counts),
         files=files[:, 1:],
         files_fixed=files_fixed,
