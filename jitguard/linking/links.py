@@ -5,7 +5,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from jitguard.git.commits import Commit
-from jitguard.history.records import MinedFile
+from jitguard.history.records import MinedCommit, MinedFile
 from jitguard.history.store import History
 from jitguard.linking.messages import Evidence, MessageRules
 from jitguard.syntax.kinds import Kind, PathRules
@@ -30,6 +30,15 @@ def changes_production_code(files: Iterable[MinedFile], rules: PathRules) -> boo
     """False for changes to docs, tests, builds, dependencies, comments and layout alone."""
     return any(
         file.packed_traits and changes_code(file.traits()) and rules.kind(file.path) is Kind.SOURCE for file in files
+    )
+
+
+def looks_like_fix(mined: MinedCommit, messages: MessageRules, rules: PathRules) -> bool:
+    """Whether a commit is a fix, judged without the rest of the history."""
+    return (
+        changes_production_code(mined.files, rules)
+        and messages.evidence(mined.commit.message) is not None
+        and not messages.is_bot(mined.commit.author)
     )
 
 

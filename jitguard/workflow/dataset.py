@@ -7,10 +7,11 @@ from typing import Any
 from jitguard.features.kamei import DAY, METRICS, kamei_metrics
 from jitguard.history.store import History
 from jitguard.syntax.kinds import PathRules
-from jitguard.workflow.examples import is_too_large, select_commits, stored_change
+from jitguard.workflow.examples import is_too_large, stored_change
 from jitguard.workflow.labelling import Labels
 from jitguard.workflow.mined import Mined
 from jitguard.workflow.project import Project
+from jitguard.workflow.selection import select_commits
 
 
 def dataset_columns(labels: Sequence[Labels]) -> list[str]:

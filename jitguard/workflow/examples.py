@@ -2,7 +2,7 @@
 
 from array import array
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -14,51 +14,16 @@ from jitguard.history.store import History
 from jitguard.linking.links import Link
 from jitguard.model.table import NEVER, Table
 from jitguard.syntax.kinds import PathRules
-from jitguard.szz.labels import Bug
 from jitguard.workflow.labelling import Labels, label
 from jitguard.workflow.mined import Mined
 from jitguard.workflow.project import Project
+from jitguard.workflow.selection import Selection, select_commits
 
 MAX_FILES = 100
 MAX_LINES = 10_000
 """Larger changes are routine maintenance more often than not (Fan et al., section 3.1)."""
 MAX_COMMITS = 10_000
 """Only the newest commits are learned from: older ones add time, and describe another project."""
-
-
-@dataclass(frozen=True)
-class Selection:
-    """The distinct, human, non-merge commits of a history, oldest first."""
-
-    commits: list[Commit]
-    turns: dict[str, int]
-    """Every commit's place in time order."""
-    originals: dict[str, str]
-    """For each cherry-pick, the commit that it repeats."""
-
-    def bugs_by_commit(self, bugs: Iterable[Bug]) -> dict[str, list[Bug]]:
-        grouped: dict[str, list[Bug]] = {}
-        for bug in bugs:
-            grouped.setdefault(self.originals.get(bug.introducer, bug.introducer), []).append(bug)
-        return grouped
-
-
-def select_commits(mined: Mined) -> Selection:
-    history, messages = mined.history, mined.project.messages
-    ordered = sorted(mined.commits, key=lambda commit: commit.commit_time)
-    bots = {author[:2] for author in {c.author._replace(time=0) for c in ordered} if messages.is_bot(author)}
-    first: dict[int, Commit] = {}
-    commits, originals = [], {}
-    for commit in ordered:
-        if commit.is_merge or commit.author[:2] in bots:
-            continue
-        number = history.mined_number(commit.oid)
-        original = first.setdefault(history.identities[number], commit)
-        if original is commit or history.mined_number(original.oid) in history.ancestry(number):
-            commits.append(commit)
-        else:
-            originals[commit.oid] = original.oid
-    return Selection(commits, {commit.oid: turn for turn, commit in enumerate(ordered)}, originals)
 
 
 def is_too_large(change: Change) -> bool:

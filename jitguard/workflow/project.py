@@ -7,7 +7,7 @@ from typing import Self
 
 from jitguard.git.repository import Repository
 from jitguard.history.records import MinedCommit
-from jitguard.linking.links import changes_production_code
+from jitguard.linking.links import looks_like_fix
 from jitguard.linking.messages import MessageRules
 from jitguard.settings import Settings, load_settings
 from jitguard.syntax.kinds import PathRules
@@ -52,8 +52,4 @@ class Project:
 
     def looks_like_fix(self, mined: MinedCommit) -> bool:
         """A first verdict on a newly mined commit, which stands until `train` links the whole history."""
-        return (
-            changes_production_code(mined.files, self._plain_rules)
-            and self.messages.evidence(mined.commit.message) is not None
-            and not self.messages.is_bot(mined.commit.author)
-        )
+        return looks_like_fix(mined, self.messages, self._plain_rules)

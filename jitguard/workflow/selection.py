@@ -1,0 +1,43 @@
+"""Which commits of a history are learned from."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from jitguard.git.commits import Commit
+from jitguard.szz.labels import Bug
+from jitguard.workflow.mined import Mined
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The distinct, human, non-merge commits of a history, oldest first."""
+
+    commits: list[Commit]
+    turns: dict[str, int]
+    """Every commit's place in time order."""
+    originals: dict[str, str]
+    """For each cherry-pick, the commit that it repeats."""
+
+    def bugs_by_commit(self, bugs: Iterable[Bug]) -> dict[str, list[Bug]]:
+        grouped: dict[str, list[Bug]] = {}
+        for bug in bugs:
+            grouped.setdefault(self.originals.get(bug.introducer, bug.introducer), []).append(bug)
+        return grouped
+
+
+def select_commits(mined: Mined) -> Selection:
+    history, messages = mined.history, mined.project.messages
+    ordered = sorted(mined.commits, key=lambda commit: commit.commit_time)
+    bots = {author[:2] for author in {c.author._replace(time=0) for c in ordered} if messages.is_bot(author)}
+    first: dict[int, Commit] = {}
+    commits, originals = [], {}
+    for commit in ordered:
+        if commit.is_merge or commit.author[:2] in bots:
+            continue
+        number = history.mined_number(commit.oid)
+        original = first.setdefault(history.identities[number], commit)
+        if original is commit or history.mined_number(original.oid) in history.ancestry(number):
+            commits.append(commit)
+        else:
+            originals[commit.oid] = original.oid
+    return Selection(commits, {commit.oid: turn for turn, commit in enumerate(ordered)}, originals)
