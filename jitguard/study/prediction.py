@@ -19,8 +19,8 @@ from jitguard.review.orders import cbs_plus
 from jitguard.study.smotuned import MIN_PER_CLASS, tuned_regression
 from jitguard.study.tokens import is_code, token_introducers
 from jitguard.workflow.dataset import commit_metrics
-from jitguard.workflow.examples import select_commits
 from jitguard.workflow.mined import Mined
+from jitguard.workflow.selection import select_commits
 
 THRESHOLD = 0.5
 
