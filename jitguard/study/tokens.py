@@ -99,7 +99,8 @@ class TokenBlame:
         }
 
     def _read_lines(self, blob: str, path: str) -> list[bytes]:
-        return code_of_file(self._repository.blob(blob) or b"", language_of(path) or PLAIN).split(b"\n")
+        text = self._repository.blob(blob) or b""
+        return code_of_file(text, language_of(path, text) or PLAIN).split(b"\n")
 
 
 def _blamer(project: Project, history: History, rules: PathRules) -> Callable[[str], bytes]:

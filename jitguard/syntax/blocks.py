@@ -1,11 +1,9 @@
 """Whether a change of indentation, or of a final comma, leaves a line's meaning alone."""
 
-from collections.abc import Sequence
-
-from jitguard.syntax.code import SPACES, code_of_lines, compiled, definition_above
-from jitguard.syntax.languages import Language
+from jitguard.syntax.code import SPACES, Code, compiled
 from jitguard.syntax.tokens import CLOSERS, OPENERS, tokens_of, without_final_commas
 
+_DEFINITION_STARTS = (b"def ", b"class ", b"async def ")
 _LOOK_AHEAD = 12
 _BATCH = 40
 """Lines read past the one asked about, since its neighbours are usually asked about next."""
@@ -14,9 +12,10 @@ _BATCH = 40
 class Layout:
     """One version of a file, read only from the top of the function around each line asked about."""
 
-    def __init__(self, lines: Sequence[bytes], language: Language) -> None:
-        self._lines = lines
-        self._language = language
+    def __init__(self, code: Code) -> None:
+        self._code, self._open_at = code.lines, code.open_at
+        self._lines = code.text.split(b"\n")
+        self._language = code.language
         self._places: dict[int, tuple[int, int]] = {}
 
     def means_the_same(self, line: int, other: "Layout", other_line: int) -> bool:
@@ -31,9 +30,6 @@ class Layout:
         if shorter.endswith(b",") != longer.endswith(b",") and longer.rstrip(b",").endswith(shorter.rstrip(b",")):
             return self._comma_is_idle(line) and other._comma_is_idle(other_line)
         return True
-
-    def _code(self, start: int, end: int) -> list[bytes]:
-        return code_of_lines(self._lines, start, end, self._language)
 
     def _key(self, line: int) -> bytes:
         return self._code(line, line + 1)[0].translate(None, SPACES)
@@ -51,12 +47,17 @@ class Layout:
         """The blocks between a line's statement and its function or class, and where the statement starts."""
         if line not in self._places:
             is_python = self._language.name == "python"
-            top = definition_above(self._lines, max(0, line - 1)) if is_python else 0
+            top = self._definition_above(max(0, line - 1)) if is_python else 0
             # A nested function may have ended, which leaves the line to the one around it.
             while top and 0 < _width(self._lines[line]) < _width(self._lines[top]):
-                top = definition_above(self._lines, top - 1)
+                top = self._definition_above(top - 1)
             self._read_places(top, line + _BATCH if is_python else len(self._lines), line)
         return self._places[line]
+
+    def _definition_above(self, line: int) -> int:
+        """The nearest line, at or above `line`, that starts a Python function or class; else 0."""
+        starts = (n for n in range(line, 0, -1) if self._lines[n].lstrip().startswith(_DEFINITION_STARTS))
+        return next((n for n in starts if not self._open_at(n)), 0)
 
     def _read_places(self, top: int, end: int, wanted: int) -> None:
         widths = [_width(self._lines[top])]

@@ -1,16 +1,15 @@
 """Source text reduced to its code: comments gone, and each string turned into a digest of its content."""
 
 import re
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Callable
+from functools import cache, cached_property
 from zlib import crc32
 
-from jitguard.syntax.languages import Language
+from jitguard.syntax.languages import PLAIN, Language, language_of
 
 SPACES = b" \t\r\f\v"
 WORD = re.compile(rb"([A-Za-z_\x80-\xff][\w\x80-\xff]*)")
 
-_LONGEST_COMMENT = 400
 _BACKTICK = ord("`")
 _TRIPLE_QUOTES = (b'"""', b"'''")
 _KEYWORD = (
@@ -24,7 +23,35 @@ _PROSE = (
 )
 # The stars of a comment stand one column in. One that does not, and ends as code does, multiplies.
 _STARRED = rb"(?:(?!\t*+(?:  )*+\* [^\n]*[;){]\r?(?:\n|\Z))[ \t]*+\*++(?:[ \t\r<@][^\n]*+)?(?:\n|\Z))++"
-_DEFINITION_STARTS = (b"def ", b"class ", b"async def ")
+
+
+class Code:
+    """One version of a file, whose lines are read as they stand in it. Lines count from 0 and end with LF."""
+
+    def __init__(self, text: bytes, language: Language) -> None:
+        self.text = text
+        self.language = language
+
+    @classmethod
+    def of(cls, path: str, text: bytes) -> "Code":
+        """A file in the language that its name or its first bytes show."""
+        return cls(text, language_of(path, text) or PLAIN)
+
+    def lines(self, start: int, end: int) -> list[bytes]:
+        """The code of each line from `start` up to `end`."""
+        return self._lines[start:end]
+
+    def open_at(self, line: int) -> bytes:
+        """A mark for the kind of comment or string that covers the start of a line; empty in plain code."""
+        offset = sum(len(text) + 1 for text in self.text.split(b"\n")[:line])
+        for match in re.finditer("|".join(self.language.comments + self.language.strings).encode(), self.text, re.S):
+            if match.start() < offset < match.end():
+                return match[0][:1]
+        return b""
+
+    @cached_property
+    def _lines(self) -> list[bytes]:
+        return code_of_file(self.text, self.language).split(b"\n")
 
 
 def code_of_file(text: bytes, language: Language) -> bytes:
@@ -40,37 +67,6 @@ def code_of_hunk(text: bytes, language: Language) -> bytes:
     if b"*" in text and language.has_star_comments:
         text = _open_comment(text)
     return _stripper(language)(text)
-
-
-def code_of_lines(lines: Sequence[bytes], start: int, end: int, language: Language) -> list[bytes]:
-    """The code of `lines[start:end]`, read from a line just above that no comment or docstring covers."""
-    if start >= len(lines):
-        return []
-    if language.name == "python":
-        first = definition_above(lines, start)
-        above = b"\n".join(lines[first:start])
-        if not any(above.count(quotes) % 2 for quotes in _TRIPLE_QUOTES):
-            first = max(first, start - 1) if start and not _has_triple_quotes(lines[start - 1]) else first
-        text = b"\n".join(lines[first:end])
-        text += b"".join(quotes for quotes in _TRIPLE_QUOTES if text.count(quotes) % 2)
-    elif language.has_star_comments:
-        above = b"\n".join(lines[max(0, start - _LONGEST_COMMENT) : start + 1])[: -len(lines[start]) or None]
-        opening = above.rfind(b"/*")
-        first = start - above.count(b"\n", opening) if opening > above.rfind(b"*/") else start
-        text = b"\n".join(lines[first:end])
-    else:
-        first = 0 if any(".*?" in pattern for pattern in language.comments + language.strings) else start
-        text = b"\n".join(lines[first : end + (0 if first else _LONGEST_COMMENT)])
-    return _stripper(language)(text).split(b"\n")[start - first : end - first]
-
-
-def definition_above(lines: Sequence[bytes], line: int) -> int:
-    """The nearest line, at or above `line`, that starts a Python function or class; else 0."""
-    return next((n for n in range(line, 0, -1) if lines[n].lstrip().startswith(_DEFINITION_STARTS)), 0)
-
-
-def _has_triple_quotes(line: bytes) -> bool:
-    return _TRIPLE_QUOTES[0] in line or _TRIPLE_QUOTES[1] in line
 
 
 @cache

@@ -77,14 +77,18 @@ PLAIN = Language("plain", "", (), (_DOUBLE,))
 """For files that the settings call source though their language is unknown."""
 
 _BY_SUFFIX = {suffix: language for language in LANGUAGES for suffix in language.suffixes.split()}
-_SCRIPT_DIRECTORIES = ("bin", "sbin", "libexec")
+BY_NAME = {language.name: language for language in LANGUAGES}
+_INTERPRETERS = {"python": "python", "node": "javascript", "ruby": "ruby", "perl": "perl", "php": "php"}
 
 
-def language_of(path: str) -> Language | None:
-    directory, _, name = path.rpartition("/")
-    _, dot, suffix = name.removesuffix(".in").rpartition(".")
-    if dot:
-        return _BY_SUFFIX.get(suffix.lower())
-    # Programs without a suffix are scripts, and nearly all script languages comment with '#'.
-    is_script = name.islower() and any(part in _SCRIPT_DIRECTORIES for part in directory.split("/"))
-    return SHELL if is_script else None
+def language_of(path: str, head: bytes = b"") -> Language | None:
+    """The language of a file, by its name and by `head`, its first bytes (200 are enough)."""
+    _, dot, suffix = path.rpartition("/")[2].removesuffix(".in").rpartition(".")
+    head = head[:200].removeprefix(b"\xef\xbb\xbf")
+    if dot and (language := _BY_SUFFIX.get(suffix.lower())):
+        return None if suffix == "ts" and head.lstrip().startswith((b"<?xml", b"<!DOCTYPE", b"<TS ")) else language
+    if not head.startswith(b"#!"):
+        return None
+    words = (word.rpartition("/")[2] for word in head[2:].partition(b"\n")[0].decode("latin-1").split())
+    program = next((word for word in words if word != "env" and word[:1] != "-" and "=" not in word), "")
+    return BY_NAME[_INTERPRETERS.get(program.rstrip("0123456789."), "shell")]

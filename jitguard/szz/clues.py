@@ -48,7 +48,7 @@ class FixedFile:
     def __init__(self, file: MinedFile, texts: Texts) -> None:
         self._text = texts.blob(file.old_blob)
         self._old, self._new = texts.lines(file.old_blob), texts.lines(file.blob)
-        self._language = language_of(file.path) or PLAIN
+        self._language = language_of(file.path, self._text) or PLAIN
         self._code = code_of_file(self._text, self._language).split(b"\n")
         self._spans = sorted(file.spans(), key=self._is_import)[:MAX_HUNKS]
         self.rarity: dict[bytes, float] = {}

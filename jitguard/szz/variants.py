@@ -10,9 +10,8 @@ from typing import NamedTuple
 from jitguard.git.repository import Repository
 from jitguard.history.records import MinedCommit, MinedFile, unpack_rows
 from jitguard.syntax.blocks import Layout
-from jitguard.syntax.code import SPACES, code_of_lines
+from jitguard.syntax.code import SPACES, Code
 from jitguard.syntax.edits import Carry, Source
-from jitguard.syntax.languages import PLAIN, language_of
 from jitguard.syntax.refactorings.grammars import has_grammar
 from jitguard.syntax.refactorings.versions import is_readable
 from jitguard.syntax.traits import TRAITS
@@ -60,8 +59,8 @@ class Judge:
         self._ignored = ignored
         self._hints = lru_cache(256)(Hints)
         self._text = lru_cache(32)(lambda blob: (blob and repository.blob(blob)) or b"")
-        self._lines = lru_cache(8)(lambda blob: self._text(blob).split(b"\n"))
-        self._layout = lru_cache(8)(lambda blob, language: Layout(self._lines(blob), language))
+        self._read = lru_cache(8)(lambda blob, path: Code.of(path, self._text(blob)))
+        self._layout = lru_cache(8)(lambda blob, path: Layout(self._read(blob, path)))
         self._refactored = Refactored(self._text, self._hints)
         self._fix = ""
         self._only_moves = False
@@ -131,7 +130,7 @@ class Judge:
         return Detour(*carried) if carried else None
 
     def _keeps_meaning(self, file: MinedFile, line: int, source: Source) -> bool:
-        before, after = (self._layout(blob, language_of(file.path) or PLAIN) for blob in (file.old_blob, file.blob))
+        before, after = (self._layout(blob, file.path) for blob in (file.old_blob, file.blob))
         return before.means_the_same(source.line, after, line)
 
     def _joined(self, file: MinedFile, line: int, source: Source) -> tuple[int, ...]:
@@ -150,7 +149,7 @@ class Judge:
         return tuple(old_line for old_line, _ in joined if parts[old_line - source.line]) or (source.line,)
 
     def _code(self, blob: str, path: str, lines: range) -> list[bytes]:
-        return code_of_lines(self._lines(blob), lines.start, lines.stop, language_of(path) or PLAIN)
+        return self._read(blob, path).lines(lines.start, lines.stop)
 
 
 def _carriers(fix: MinedCommit) -> dict[int, list[tuple[int, int, int]]]:

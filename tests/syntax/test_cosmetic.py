@@ -4,7 +4,7 @@ import pytest
 
 from jitguard.git.diffs import diff_blobs
 from jitguard.syntax.blocks import Layout
-from jitguard.syntax.code import code_of_file, code_of_lines
+from jitguard.syntax.code import Code, code_of_file
 from jitguard.syntax.edits import Carry, FileEdits, match_edits
 from jitguard.syntax.languages import language_of
 
@@ -14,7 +14,7 @@ def is_cosmetic(suffix, before, after):
     before, after = f"{before}\n".encode(), f"{after}\n".encode()
     edits = FileEdits(0, diff_blobs(before, after), language)
     match_edits([edits])
-    old, new = Layout(before.split(b"\n"), language), Layout(after.split(b"\n"), language)
+    old, new = Layout(Code(before, language)), Layout(Code(after, language))
     return not (edits.old.keys or edits.new.keys) and all(
         source.carry is Carry.FORMAT or (source.carry is Carry.INDENT and old.means_the_same(source.line, new, line))
         for line, source in edits.sources.items()
@@ -112,4 +112,4 @@ def test_any_stretch_of_lines_reads_as_it_does_in_the_whole_file(suffix, text):
     whole = code_of_file(text.encode(), language).split(b"\n")
     for start in range(len(lines)):
         for end in range(start + 1, len(lines)):
-            assert code_of_lines(lines, start, end, language) == whole[start:end]
+            assert Code(text.encode(), language).lines(start, end) == whole[start:end]

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from jitguard.syntax.code import WORD, code_of_file, code_of_lines, compiled
+from jitguard.syntax.code import WORD, code_of_file, compiled
 from jitguard.syntax.refactorings.folding import Seam, folds, merged
 from jitguard.syntax.refactorings.grammars import reader_of
 from jitguard.syntax.refactorings.statements import Bag, Statement, Tokens, bag_of, read_statements
@@ -72,9 +72,7 @@ class Definition:
             (line, code)
             for lines in stretches
             if lines
-            for line, code in enumerate(
-                code_of_lines(version.lines, lines.start, lines.stop, version.language), lines.start
-            )
+            for line, code in enumerate(version.code.lines(lines.start, lines.stop), lines.start)
             if line not in inner
         ]
         return read_statements(numbered, braces_open_blocks=not version.language.indented)
@@ -95,9 +93,7 @@ class Definition:
     @cached_property
     def bag(self) -> Bag:
         if self.kind is Kind.TYPE:
-            code = code_of_lines(
-                self.version.lines, self.lines.start, self.lines[:_TYPE_SAMPLE].stop, self.version.language
-            )
+            code = self.version.code.lines(self.lines.start, self.lines[:_TYPE_SAMPLE].stop)
             return bag_of([[b"_" if word == self.name else word for word in WORD.findall(line)] for line in code])
         return bag_of(self.body if self.kind is Kind.FUNCTION else [self.signature])
 

@@ -5,8 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 
-from jitguard.syntax.code import code_of_file, compiled
-from jitguard.syntax.languages import PLAIN, language_of
+from jitguard.syntax.code import Code, compiled
 from jitguard.syntax.refactorings.folding import Seam, function_from, head_above, is_head, seams_of
 from jitguard.syntax.refactorings.grammars import grammar_of, has_grammar
 
@@ -26,7 +25,8 @@ class Version:
         self.path = path
         self.text = text
         self.changed = changed
-        self.language = language_of(path) or PLAIN
+        self.code = Code.of(path, text)
+        self.language = self.code.language
         self.grammar = grammar_of(path, text)
         self._starts = [lines.start for lines in changed]
         self._braces = self.language.name not in ("python", "ruby")
@@ -65,7 +65,7 @@ class Version:
     def plain_names(self, block: range) -> Counter[bytes]:
         """The words in the code of some lines that are neither members nor called, as variables are."""
         if block not in self._names:
-            code = code_of_file(b"\n".join(self.lines[block.start : block.stop]), self.language)
+            code = b"\n".join(self.code.lines(block.start, block.stop))
             self._names[block] = Counter(compiled(rb"(?<![.\w])\w++(?!\()").findall(code))
         return self._names[block]
 
