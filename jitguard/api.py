@@ -19,7 +19,7 @@ from jitguard.linking.links import Link
 from jitguard.output.documents import assessment_document
 from jitguard.output.training import training_document
 from jitguard.settings import Variant
-from jitguard.study.estimator import export_estimator, fitted_estimator
+from jitguard.study.estimator import export_estimator, fitted_estimator, input_column
 from jitguard.workflow import labelling, training
 from jitguard.workflow.assessing import Assessor
 from jitguard.workflow.dataset import dataset_rows
@@ -56,6 +56,7 @@ def features(
     """A row for each commit that changes source code, oldest first.
 
     It holds `commit`, `commit_time`, `buggy`, `ripe`, the 14 metrics of Kamei et al. and the estimator's inputs.
+    An input that would share a metric's name starts with `model_`.
     """
     with _linked(repository, rev, szz, issues) as (mined, links, variant):
         labels, table = labelled_table(mined, links, variant, limit=len(mined.commits))
@@ -64,7 +65,7 @@ def features(
         {"commit": oid, "commit_time": rows[oid]["commit_time"]}
         | {name: bool(rows[oid][name]) for name in ("buggy", "ripe")}
         | {name: rows[oid][name] for name in METRICS}
-        | dict(zip(CHANGE_FEATURES, values, strict=False))
+        | dict(zip(map(input_column, CHANGE_FEATURES), values, strict=False))
         for oid, values in zip(table.oids.tolist(), table.changes.tolist(), strict=True)
     ]
 

@@ -76,11 +76,19 @@ class Table:
         )
 
     def ripe(self, days: int) -> "Table":
-        """Without the commits too young to have shown their bugs: `days`, but at most the newest quarter."""
-        if not len(self):
-            return self
-        old_enough = int(np.searchsorted(self.times, self.times[-1] - days * DAY, side="right"))
-        return self.rows(0, max(old_enough, len(self) * 3 // 4))
+        """Without the commits too young to have shown their bugs."""
+        return self.rows(0, ripe_count(self.times, days))
+
+
+def ripe_count(times: Sequence[int] | Integers, days: int) -> int:
+    """How many commits, of these ascending times, are ripe: old enough to have shown their bugs.
+
+    Those of the last `days` are not, but they are at most the newest quarter, or a young project would have none.
+    """
+    if not len(times):
+        return 0
+    old_enough = int(np.searchsorted(times, times[-1] - days * DAY, side="right"))
+    return max(old_enough, len(times) * 3 // 4)
 
 
 def can_learn_from(table: Table) -> bool:

@@ -8,12 +8,18 @@ import numpy as np
 from sklearn.ensemble import RandomForestClassifier
 
 from jitguard.errors import JitguardError
+from jitguard.features.kamei import METRICS
 from jitguard.files import replace_file
 from jitguard.linking.links import Link
 from jitguard.model.fitting import local_estimator
 from jitguard.model.table import MIN_BUGGY, MIN_CLEAN, can_learn_from
 from jitguard.workflow.examples import labelled_table
 from jitguard.workflow.mined import Mined
+
+
+def input_column(feature: str) -> str:
+    """The name of a model's input in `api.features`. Its `la` counts fewer files than the metric of that name."""
+    return f"model_{feature}" if feature in METRICS else feature
 
 
 def fitted_estimator(mined: Mined, links: list[Link], variant: str | None) -> RandomForestClassifier:
@@ -25,7 +31,7 @@ def fitted_estimator(mined: Mined, links: list[Link], variant: str | None) -> Ra
             "Check with `jitguard links` that the fixes are found.",
         )
     forest, names = local_estimator(ripe)
-    forest.feature_names_in_ = np.array(names, object)
+    forest.feature_names_in_ = np.array(list(map(input_column, names)), object)
     return forest
 
 

@@ -4,10 +4,10 @@ import json
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from jitguard.features.kamei import DAY, METRICS, kamei_metrics
+from jitguard.features.kamei import METRICS, kamei_metrics
 from jitguard.history.store import History
 from jitguard.syntax.kinds import PathRules
-from jitguard.workflow.examples import is_too_large, stored_change
+from jitguard.workflow.examples import is_too_large, ripe_commits, stored_change
 from jitguard.workflow.labelling import Labels
 from jitguard.workflow.mined import Mined
 from jitguard.workflow.project import Project
@@ -28,7 +28,7 @@ def dataset_rows(mined: Mined, labels: Sequence[Labels]) -> list[dict[str, Any]]
     metrics = commit_metrics(mined, [commit.oid for commit in selection.commits])
     fixes = {link.commit for link in labels[0].links}
     bugs = [selection.bugs_by_commit(found.bugs) for found in labels]
-    ripe_until = mined.commits[-1].commit_time - mined.project.settings.train.ripening_days * DAY
+    ripe = ripe_commits(mined, selection, labels[0].links)
     return [
         dict(
             zip(
@@ -37,7 +37,7 @@ def dataset_rows(mined: Mined, labels: Sequence[Labels]) -> list[dict[str, Any]]
                     *(commit.oid, commit.author.time, commit.commit_time, commit.subject),
                     *(metrics[commit.oid] | {"fix": int(commit.oid in fixes)}).values(),
                     *(int(commit.oid in accused) for accused in (bugs[0], *bugs)),
-                    int(commit.commit_time <= ripe_until),
+                    int(commit.oid in ripe),
                     " ".join(bug.fix for bug in bugs[0].get(commit.oid, ())),
                 ),
                 strict=True,

@@ -1,7 +1,7 @@
 """Turning a labelled history into the rows that a model learns from."""
 
 from array import array
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -12,7 +12,7 @@ from jitguard.history.past import Past
 from jitguard.history.records import Change, as_change
 from jitguard.history.store import History
 from jitguard.linking.links import Link
-from jitguard.model.table import NEVER, Table
+from jitguard.model.table import NEVER, Table, ripe_count
 from jitguard.syntax.kinds import PathRules
 from jitguard.workflow.labelling import Labels, label
 from jitguard.workflow.mined import Mined
@@ -24,6 +24,7 @@ MAX_LINES = 10_000
 """Larger changes are routine maintenance more often than not (Fan et al., section 3.1)."""
 MAX_COMMITS = 10_000
 """Only the newest commits are learned from: older ones add time, and describe another project."""
+_MEASURED_WITH = "fixes-behind-features"
 
 
 def is_too_large(change: Change) -> bool:
@@ -35,37 +36,46 @@ def stored_change(history: History, oid: str) -> tuple[Change, Past]:
     return change, Past(history, history.mined_number(change.parent) if change.parent else None)
 
 
-def record_fixes(mined: Mined, links: Iterable[Link]) -> None:
-    """Replace the first verdicts on which commits are fixes, as features will see them."""
-    history = mined.history
-    fixes = {link.commit for link in links}
-    flags = history.fixes.tolist()
-    for commit in mined.commits:
-        flags[history.mined_number(commit.oid)] = commit.oid in fixes
-    changed = [number for number, flag in enumerate(history.fixes) if flag != flags[number]]
-    if changed:
-        history.set_fixes(flags)
-        history.database.drop_results_after("features", changed[0])
-
-
 def labelled_table(mined: Mined, links: list[Link], variant: str, *, limit: int = MAX_COMMITS) -> tuple[Labels, Table]:
     """The newest `limit` commits. Fixes older than all of them can accuse none, and are not traced."""
-    record_fixes(mined, links)
     selection = select_commits(mined)
     commits = selection.commits[-limit:]
     first_turn = selection.turns[commits[0].oid] if len(commits) == limit else 0
     labels = label(mined, [link for link in links if selection.turns[link.commit] >= first_turn], variant)
-    return replace(labels, links=links), _table(mined, selection, commits, labels)
+    labels = replace(labels, links=links)
+    return labels, _table(mined, selection, commits, labels)
 
 
-def _table(mined: Mined, selection: Selection, commits: list[Commit], labels: Labels) -> Table:
-    packed = mined.compute(
+def ripe_commits(mined: Mined, selection: Selection, links: list[Link]) -> set[str]:
+    """The commits that are older than every example which `train` finds too young to learn from."""
+    recent = selection.commits[-MAX_COMMITS:]
+    packed = _measure(mined, recent, links)
+    examples = [commit for commit in recent if packed[commit.oid]] or recent
+    young = examples[ripe_count([c.commit_time for c in examples], mined.project.settings.train.ripening_days) :]
+    end = selection.commits.index(young[0]) if young else None
+    return {commit.oid for commit in selection.commits[:end]}
+
+
+def _measure(mined: Mined, commits: list[Commit], links: list[Link]) -> dict[str, bytes]:
+    """Each commit's packed rows, with `links` as the history's fixes."""
+    mined.assume_fixes({link.commit for link in links})
+    # A row counts the fixes before its commit, so stored rows hold only as far as the flags they were made with.
+    database, flags = mined.history.database, mined.history.fixes
+    measured_with = database.array(_MEASURED_WITH)
+    agreeing = next((n for n, flag in enumerate(measured_with) if flag != flags[n]), len(measured_with))
+    database.drop_results_after("features", agreeing - 1)
+    database.set_array(_MEASURED_WITH, flags[:])
+    return mined.compute(
         "features",
         _row_maker,
         [commit.oid for commit in commits],
         depends_on=(CHANGE_FEATURES, FILE_FEATURES, mined.history.database.note("mailmap")),
         stage="Measuring commits",
     )
+
+
+def _table(mined: Mined, selection: Selection, commits: list[Commit], labels: Labels) -> Table:
+    packed = _measure(mined, commits, labels.links)
     commits = [commit for commit in commits if packed[commit.oid]]
     values = [np.frombuffer(packed[commit.oid], np.float32) for commit in commits]
     head = 1 + len(CHANGE_FEATURES)

@@ -2,7 +2,8 @@
 
 import gc
 import hashlib
-from collections.abc import Callable, Iterator, Sequence
+from array import array
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -11,6 +12,7 @@ from jitguard import __version__
 from jitguard.errors import JitguardError
 from jitguard.files import remove_drafts
 from jitguard.git.commits import Commit, list_commits, resolve
+from jitguard.history.ancestry import Numbers
 from jitguard.history.database import Database, write_lock
 from jitguard.history.store import History
 from jitguard.history.update import LOCK_WAIT_SECONDS, build_history
@@ -20,6 +22,18 @@ from jitguard.workflow.project import Project
 
 CommitJob = Callable[[Project, History, PathRules], Callable[[str], bytes]]
 """Given a worker's own view of the project, makes the function that computes one commit's result."""
+
+
+class _AssumedHistory(History):
+    """A view of the store with other fix flags, which are never written to it."""
+
+    def __init__(self, database: Database, fixes: Numbers) -> None:
+        super().__init__(database)
+        self._assumed = fixes
+
+    @property
+    def fixes(self) -> Numbers:
+        return self._assumed
 
 
 @dataclass
@@ -39,6 +53,19 @@ class Mined:
     def rules(self) -> PathRules:
         return self.project.path_rules(self.tip)
 
+    def assume_fixes(self, fixes: Collection[str]) -> None:
+        """Take these commits, and no others of this revision, as the fixes. Only this run and its workers see it."""
+        flags = array("q", self.history.fixes)
+        for commit in self.commits:
+            flags[self.history.mined_number(commit.oid)] = commit.oid in fixes
+        if flags != self.history.fixes:
+            self.history = _AssumedHistory(self.history.database, flags)
+
+    def keep_fixes(self) -> None:
+        """Store the assumed fixes, for the hook and every later command. They go with a model, so only `train` does."""
+        self.history.set_fixes(self.history.fixes)
+        self.history.save()
+
     def compute(
         self, kind: str, job: CommitJob, oids: Sequence[str], *, depends_on: object, stage: str
     ) -> dict[str, bytes]:
@@ -49,7 +76,8 @@ class Mined:
         missing = [oid for oid in oids if oid not in results]
         # Workers read the store through their own connections.
         self.history.save()
-        work = partial(_compute_batch, self.project, self.tip, job, self.history.database.freeze())
+        frozen = self.history.database.freeze()
+        work = partial(_compute_batch, self.project, self.tip, job, self.history.fixes, frozen)
         size = max(100, min(1000, len(missing) // 12))
         computed = map_batches(work, missing, batch_size=size, stage=stage, progress=self.progress)
         new = dict(zip(missing, computed, strict=True))
@@ -82,7 +110,9 @@ def mined_history(project: Project, revision: str = "HEAD", progress: Progress =
             yield Mined(project, history, commits, new, progress)
 
 
-def _compute_batch(project: Project, tip: str, job: CommitJob, frozen: bool, oids: Sequence[str]) -> list[bytes]:
+def _compute_batch(
+    project: Project, tip: str, job: CommitJob, fixes: Numbers, frozen: bool, oids: Sequence[str]
+) -> list[bytes]:
     # The last batch's caches refer to themselves, and the collector seldom runs.
     gc.collect()
     # SQLite's log needs memory shared with the writer, which a worker on another machine lacks.
@@ -92,5 +122,5 @@ def _compute_batch(project: Project, tip: str, job: CommitJob, frozen: bool, oid
             f"a worker cannot read the history in {project.repository.state_dir}",
             "Every worker must reach the repository at the same path.",
         )
-    with project, History(database) as history:
+    with project, _AssumedHistory(database, fixes) as history:
         return list(map(job(project, history, project.path_rules(tip)), oids))

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from jitguard.history.store import directory_of
 from jitguard.linking.links import Link
 from jitguard.syntax.kinds import Kind
-from jitguard.workflow.examples import record_fixes
 from jitguard.workflow.mined import Mined
 from jitguard.workflow.models import choose_model
 from jitguard.workflow.replaying import Replay, replay_gate
@@ -54,15 +53,9 @@ def report(mined: Mined, links: list[Link], *, variant: str | None = None) -> Re
     if model.kind == "starter":
         return _facts(mined, train(mined, links, variant=variant), False)
     history, in_use = mined.history, model.provenance
-    flags = history.fixes.tolist()
-    known_fixes = {c.oid for c in mined.commits if flags[history.mined_number(c.oid)]}
-    try:
-        training = train(mined, links, variant=variant or in_use.szz, learner=in_use.learner)
-        return _facts(mined, training, in_use.commit == mined.tip and known_fixes != {link.commit for link in links})
-    finally:
-        # Training records which commits are fixes, and the model in use may have had other issues.
-        record_fixes(mined, [Link(oid, None, "", "") for oid in known_fixes])
-        history.save()
+    known_fixes = {c.oid for c in mined.commits if history.fixes[history.mined_number(c.oid)]}
+    training = train(mined, links, variant=variant or in_use.szz, learner=in_use.learner)
+    return _facts(mined, training, in_use.commit == mined.tip and known_fixes != {link.commit for link in links})
 
 
 def _facts(mined: Mined, training: Training, has_other_fixes: bool) -> Report:

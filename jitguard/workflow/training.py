@@ -85,6 +85,7 @@ def train(mined: Mined, links: list[Link], *, variant: str | None = None, learne
 def keep(mined: Mined, training: Training) -> None:
     """Make the result this repository's model."""
     path = trained_model_path(mined.project)
+    mined.keep_fixes()
     if training.model.kind == "trained":
         save_model(training.model, path)
     else:
