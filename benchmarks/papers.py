@@ -15,11 +15,11 @@ from jitguard.cli.common import progress_bars
 from jitguard.git.repository import Repository
 from jitguard.parallel import Progress
 from jitguard.study.changes import VARIANTS
-from jitguard.study.links import Design, study_links
+from jitguard.study.fan.experiment import study_szz
+from jitguard.study.kondo.experiment import Design, study_links
 from jitguard.study.reading import read_tables
 from jitguard.study.results import Result, grouped
 from jitguard.study.resume import default_folder
-from jitguard.study.szz import study_szz
 from jitguard.workflow.issues import load_issues
 from jitguard.workflow.project import Project
 

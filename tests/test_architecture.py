@@ -15,8 +15,10 @@ LAYERS = [
     "szz",
     "features",
     "model review evaluation",
-    "workflow study",
+    "workflow",
     "output",
+    "report",
+    "study",
     "api cli __main__",
 ]
 LAYER_OF = {name: number for number, names in enumerate(LAYERS) for name in names.split()}

@@ -19,7 +19,7 @@ def report(
     ),
 ) -> None:
     """Write one offline HTML page on the model's accuracy, the gate's thresholds and where bugs come from."""
-    from jitguard.output.report.page import report_page
+    from jitguard.report.page import report_page
     from jitguard.workflow import reporting
 
     check_output(output, issues or [])

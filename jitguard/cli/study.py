@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -20,6 +20,8 @@ from jitguard.cli.common import (
 from jitguard.cli.links import IssuesOption, LinkerOption, TrackerOption, linked_history
 from jitguard.cluster import on_cluster
 from jitguard.errors import JitguardError
+from jitguard.study.digest import Digest
+from jitguard.study.results import Result
 
 app = typer.Typer(no_args_is_help=True, help="Run the experiments of the two papers.")
 
@@ -67,9 +69,10 @@ def szz(
     output_format: FormatOption = None,
 ) -> None:
     """Measure what each SZZ variant's wrong labels cost a model (Fan et al. 2019)."""
+    from jitguard.study.fan.experiment import study_szz
+    from jitguard.study.fan.wording import digest
     from jitguard.study.reading import read_history, read_tables
     from jitguard.study.resume import default_folder
-    from jitguard.study.szz import study_szz
 
     check_output(output, tables or issues or [])
     if not tables:
@@ -88,7 +91,7 @@ def szz(
             folder=state or default_folder(),
             progress=progress,
         )
-    _print(result, output, output_format)
+    _print(result, digest(result), output, output_format)
 
 
 @app.command()
@@ -115,7 +118,8 @@ def links(
     output_format: FormatOption = None,
 ) -> None:
     """Delete issue links, and measure how well each linker makes up for them (Kondo et al. 2022)."""
-    from jitguard.study.links import Design, study_links
+    from jitguard.study.kondo.experiment import Design, study_links
+    from jitguard.study.kondo.wording import digest
     from jitguard.study.resume import default_folder
     from jitguard.workflow.issues import load_issues, sync_tracker
     from jitguard.workflow.project import Project
@@ -133,7 +137,7 @@ def links(
         result = study_links(project, rev, known, design, state or default_folder(), progress)
     for note in result["notes"]:
         warn(note)
-    _print(result, output, output_format)
+    _print(result, digest(result), output, output_format)
 
 
 @app.command()
@@ -155,17 +159,21 @@ def estimator(
     print(f"Wrote {file}. Load it with joblib.load; feature_names_in_ lists its inputs.")
 
 
-def _print(result: dict[str, Any], output: Path | None, chosen: StudyFormat | None) -> None:
+def _print(result: Result, digest: Digest, output: Path | None, chosen: StudyFormat | None) -> None:
     from jitguard.output.documents import to_json
-    from jitguard.output.study import study_csv, study_markdown, study_text
+    from jitguard.study.formats import study_csv, study_markdown, study_text
 
-    name = chosen or format_by_suffix(output, StudyFormat.TEXT)
-    if name == StudyFormat.HTML:
-        from jitguard.output.study_page import study_page
+    match chosen or format_by_suffix(output, StudyFormat.TEXT):
+        case StudyFormat.HTML:
+            from jitguard.study.page import study_page
 
-        text = study_page(result)
-    elif name == StudyFormat.JSON:
-        text = to_json(result) + "\n"
-    else:
-        text = {"text": study_text, "csv": study_csv, "markdown": study_markdown}[name](result)
+            text = study_page(result, digest)
+        case StudyFormat.JSON:
+            text = to_json(result) + "\n"
+        case StudyFormat.CSV:
+            text = study_csv(result)
+        case StudyFormat.MARKDOWN:
+            text = study_markdown(digest)
+        case _:
+            text = study_text(digest)
     write(text, output)

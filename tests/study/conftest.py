@@ -3,7 +3,7 @@ import pytest
 from joblib import parallel_config
 
 from jitguard.features.kamei import METRICS
-from jitguard.study import classifiers
+from jitguard.study.fan import classifiers
 from tests.repos import Repo
 
 

@@ -16,7 +16,7 @@ from jitguard.evaluation.online import Schedule
 from jitguard.features.kamei import DAY, METRICS
 from jitguard.model.table import NEVER, Floats, Mask
 from jitguard.review.orders import cbs_plus
-from jitguard.study.smotuned import MIN_PER_CLASS, tuned_regression
+from jitguard.study.kondo.smotuned import MIN_PER_CLASS, tuned_regression
 from jitguard.study.tokens import is_code, token_introducers
 from jitguard.workflow.dataset import commit_metrics
 from jitguard.workflow.mined import Mined

@@ -63,8 +63,7 @@ def smote(
 ) -> tuple[Floats, Mask]:
     """`size` rows of each class: a sample where there are more, and new rows between neighbours where fewer.
 
-    imbalanced-learn's SMOTE takes several times as long as the fit that follows, and tuning calls it thousands
-    of times.
+    imbalanced-learn's SMOTE would make the tuning five times as slow.
     """
     sides = []
     for own in (rows[~buggy], rows[buggy]):

@@ -1,11 +1,8 @@
-"""How the report writes dates, shares and warnings."""
+"""How the report writes dates and shares."""
 
 from datetime import UTC, datetime, timedelta
 
-from jitguard.output.html import Html, tag
 from jitguard.output.terminal import percent
-
-FEW_BUGGY = 30
 
 
 def moment(seconds: int) -> datetime:
@@ -18,11 +15,3 @@ def day(seconds: int) -> str:
 
 def share(part: float, whole: float) -> str:
     return percent(part / whole) if whole else "-"
-
-
-def note(*parts: str) -> Html:
-    return tag("p", *parts, class_="note")
-
-
-def caution(buggy: int) -> str:
-    return f" With only {buggy} that needed a fix, these figures are rough." if 0 < buggy < FEW_BUGGY else ""

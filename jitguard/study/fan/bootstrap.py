@@ -4,7 +4,7 @@ from itertools import product
 from typing import Any
 
 import numpy as np
-from imblearn.under_sampling import RandomUnderSampler
+from sklearn.utils import resample
 
 from jitguard.errors import JitguardError
 from jitguard.evaluation.confusion import Confusion
@@ -12,7 +12,7 @@ from jitguard.evaluation.measures import auc, recall_at_effort
 from jitguard.model.table import Floats, Integers, Mask
 from jitguard.review.orders import cbs
 from jitguard.study.changes import TRUTH, VARIANTS, Prepared
-from jitguard.study.classifiers import CLASSIFIERS, Predictor
+from jitguard.study.fan.classifiers import CLASSIFIERS, Predictor
 
 THRESHOLD = 0.5
 _MAX_DRAWS = 1000
@@ -66,9 +66,14 @@ def out_of_sample(table: Prepared, random: np.random.Generator) -> tuple[Integer
 
 
 def undersampled(train: Integers, labels: Mask, random: np.random.Generator) -> Integers:
-    sampler = RandomUnderSampler(random_state=int(random.integers(2**32)))
-    kept: Integers = sampler.fit_resample(train[:, None], labels[train])[0][:, 0]
-    return kept
+    """The training rows of the rarer class, and as many of the other."""
+    clean, buggy = train[~labels[train]], train[labels[train]]
+    seed = int(random.integers(2**32))
+    if len(buggy) < len(clean):
+        clean = resample(clean, replace=False, n_samples=len(buggy), random_state=seed)
+    else:
+        buggy = resample(buggy, replace=False, n_samples=len(clean), random_state=seed)
+    return np.concatenate([clean, buggy])
 
 
 def model_measures(truth: Mask, risks: Floats, churn: Floats) -> dict[str, float]:

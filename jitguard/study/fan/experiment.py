@@ -18,8 +18,8 @@ from jitguard.evaluation.statistics import (
 )
 from jitguard.features.kamei import METRICS
 from jitguard.parallel import Progress, no_progress
-from jitguard.study.bootstrap import run_round
 from jitguard.study.changes import TRUTH, VARIANTS, Changes, Prepared, prepare
+from jitguard.study.fan.bootstrap import run_round
 from jitguard.study.results import FORMAT_VERSION, Result, Row, column, grouped
 from jitguard.study.resume import Job, fingerprint, results
 

@@ -21,8 +21,8 @@ from jitguard.linking.linkers import PAPER_LINKERS
 from jitguard.linking.references import without_cited_commits
 from jitguard.model.table import NEVER, Floats
 from jitguard.parallel import Progress, no_progress
-from jitguard.study.prediction import Timeline, predict_steps, prediction_measures, timeline_of
-from jitguard.study.recovery import (
+from jitguard.study.kondo.prediction import Timeline, predict_steps, prediction_measures, timeline_of
+from jitguard.study.kondo.recovery import (
     COMBINATIONS,
     KEYLESS,
     deleted_fixes,

@@ -5,9 +5,9 @@ from sklearn.linear_model import LogisticRegression
 from jitguard.evaluation.measures import auc
 from jitguard.evaluation.online import Schedule
 from jitguard.features.kamei import METRICS
-from jitguard.study.prediction import normalised, predict_steps, prediction_measures
-from jitguard.study.recovery import recovery_measures
-from jitguard.study.smotuned import quick_coefficients, smote, tuned_regression
+from jitguard.study.kondo.prediction import normalised, predict_steps, prediction_measures
+from jitguard.study.kondo.recovery import recovery_measures
+from jitguard.study.kondo.smotuned import quick_coefficients, smote, tuned_regression
 
 
 def test_recovery_measures_on_the_papers_example():

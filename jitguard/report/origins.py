@@ -1,4 +1,4 @@
-"""Where bugs come from, and what drives risk."""
+"""Charts of where bugs come from, and of what drives risk."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -8,11 +8,9 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from jitguard.features.rows import CHANGE_FEATURES
 from jitguard.model.table import Table
-from jitguard.output.html import BLUE, GREY, Html, columns, drawing, join, svg, table, tag
-from jitguard.output.report.wording import day, moment, note, share
-from jitguard.workflow.reporting import Place, Report
+from jitguard.report.figures import BLUE, GREY, Chart, chart, drawing
+from jitguard.report.wording import moment
 
-_PLACES = 10
 _MAX_PERIODS = 48
 _SIZES = {"0": 0, "1-3": 1, "4-10": 4, "11-30": 11, "31-100": 31, "101-300": 101, "over 300": 301}
 _TOPICS = {
@@ -33,40 +31,7 @@ _TOPICS = {
 _TOPIC_OF = {name: topic for topic, names in _TOPICS.items() for name in names.split()}
 
 
-def origins(report: Report) -> Html:
-    return join(
-        _trend_chart(report.training.table, report.training.ripe),
-        columns(_place_table("Directory", report.directories), _place_table("File", report.files)),
-        note(
-            f"Commits since {day(report.places_since)} whose lines in that place later needed a fix, out of all "
-            "that changed it. Files are followed through renames, and deleted ones are left out."
-        ),
-    )
-
-
-def drivers(report: Report) -> Html:
-    ripe = report.training.ripe
-    return columns(_topic_chart(report.contributions), *([_size_chart(ripe)] if ripe.buggy.any() else []))
-
-
-def _place_table(kind: str, places: Sequence[Place]) -> Html:
-    rows = [
-        [_path(place.path), f"{place.buggy:,}", f"{place.commits:,}", share(place.buggy, place.commits)]
-        for place in places[:_PLACES]
-    ]
-    return table([kind, "Buggy", "Commits", "Rate"], rows)
-
-
-def _path(path: str) -> Html:
-    """The last part stands out. A deep path loses its middle, and shows it under the pointer."""
-    *directories, name = path.split("/")
-    if len(directories) > 3:
-        directories[1:-1] = ["..."]
-    above = join(*(join(f"{directory}/", Html("<wbr>")) for directory in directories))
-    return tag("span", tag("span", above, class_="note"), name or "(top level)", title=path)
-
-
-def _trend_chart(commits: Table, ripe: Table) -> Html:
+def trend_chart(commits: Table, ripe: Table) -> Chart:
     dates = list(map(moment, commits.times.tolist()))
     months = np.array([12 * date.year + date.month - 1 for date in dates])
     # One commit with a wrong date should not stretch the axis.
@@ -89,7 +54,7 @@ def _trend_chart(commits: Table, ripe: Table) -> Html:
         rates.xaxis.set_major_locator(MaxNLocator(7, integer=bool(last - first >= 24)))
         rates.xaxis.set_major_formatter(lambda year, _: f"{year:.0f}" if last - first >= 24 else _month(year))
         period = {1: "month", 3: "quarter", 6: "half year", 12: "year"}[step]
-        return svg(
+        return chart(
             figure,
             f"By {period}. Recent commits have had less time to show their bugs, so a fall at the end is not yet "
             "progress. Those in the shaded part are too young to learn from.",
@@ -100,7 +65,7 @@ def _month(year: float) -> str:
     return f"{int(year)}-{int(year % 1 * 12) + 1:02}"
 
 
-def _topic_chart(contributions: Sequence[Mapping[str, float]]) -> Html:
+def topic_chart(contributions: Sequence[Mapping[str, float]]) -> Chart:
     weights: dict[str, float] = defaultdict(float)
     for parts in contributions:
         by_topic: dict[str, float] = defaultdict(float)
@@ -118,14 +83,14 @@ def _topic_chart(contributions: Sequence[Mapping[str, float]]) -> Html:
         axes.grid(False)
         axes.xaxis.set_visible(False)
         axes.spines["bottom"].set_visible(False)
-        return svg(
+        return chart(
             figure,
             f"Each topic's share in moving the scores of the latest {len(contributions):,} commits, up or down. "
             "It shows what the model leans on, not what causes bugs.",
         )
 
 
-def _size_chart(ripe: Table) -> Html:
+def size_chart(ripe: Table) -> Chart:
     bins = np.searchsorted(list(_SIZES.values()), ripe.changes[:, CHANGE_FEATURES.index("new_lines")], "right") - 1
     totals, buggy = np.bincount(bins), np.bincount(bins, ripe.buggy)
     filled = np.flatnonzero(totals)
@@ -137,4 +102,4 @@ def _size_chart(ripe: Table) -> Html:
         axes.margins(y=0.1)
         axes.xaxis.grid(False)
         axes.yaxis.set_major_formatter(PercentFormatter(1, 0))
-        return svg(figure, "What happened in this history, by the size of the commit. No model is involved.")
+        return chart(figure, "What happened in this history, by the size of the commit. No model is involved.")

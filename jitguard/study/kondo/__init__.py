@@ -1,0 +1,1 @@
+"""`study links`: which linker makes up for missing issue links (Kondo et al. 2022)."""
