@@ -14,11 +14,10 @@ from typing import Any, BinaryIO
 from jitguard.errors import JitguardError
 from jitguard.issues.issue import Issue, classify
 from jitguard.issues.records import FIELD_NAMES, Record, to_issues
+from jitguard.issues.snapshot import SNAPSHOT_FORMAT, SNAPSHOT_VERSION
 from jitguard.settings import IssueSettings
 from jitguard.spreadsheet import read_sheet
 
-SNAPSHOT_FORMAT = "jitguard-issues"
-SNAPSHOT_VERSION = 1
 _PIECE_BYTES = 1_000_000
 _MAX_PIECES = 500
 _BETWEEN_OBJECTS = re.compile(r"[][,\s\ufeff]*")

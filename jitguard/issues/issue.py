@@ -80,11 +80,14 @@ def _fold(entries: Iterable[Issue]) -> Iterator[Issue]:
     pulls = defaultdict(list)
     for entry in latest:
         for closed in entry.aliases if entry.type == PULL_REQUEST else ():
-            pulls[closed].append(entry.key)
+            pulls[closed].append(entry)
     for entry in latest:
         if entry.type != PULL_REQUEST:
-            closers = (pull for name in (entry.key, *entry.aliases) for pull in pulls.get(name, ()))
-            yield entry._replace(aliases=(*entry.aliases, *closers))
+            closers = [pull for name in (entry.key, *entry.aliases) for pull in pulls.get(name, ())]
+            yield entry._replace(
+                aliases=(*entry.aliases, *(pull.key for pull in closers)),
+                commits=(*entry.commits, *(oid for pull in closers for oid in pull.commits)),
+            )
 
 
 def _names(chosen: tuple[str, ...] | None, usual: tuple[str, ...]) -> set[str]:

@@ -75,7 +75,7 @@ def _issue(values: Record, place: str) -> Issue:
             f"{place}: an issue has no {'creation date' if key else 'key or number'}",
             "Export each issue's key, type or labels, summary, and the dates when it was created and resolved.",
         )
-    if not re.fullmatch(r"(?:\w+-|#|Bug )?\d+", key):
+    if not re.fullmatch(r"(?:\w+-|#|!|Bug )?\d+", key):
         raise JitguardError(f"{place}: {key[:40]!r} is no issue key", "Keys look like AMQ-12, #12 or 12.")
     kind = _text(_field(values, "type"))
     if "creation_time" in values or "bug_id" in values:
@@ -107,7 +107,13 @@ def _as_pull_request(issue: Issue, values: Record) -> Issue:
         return issue
     is_merged = not isinstance(pull, dict) or pull.get("merged_at", True)
     closes = _CLOSES.findall(f"{issue.summary}\n{_text(_field(values, 'description'))}") if is_merged else []
-    return Issue(issue.key, 0, type=PULL_REQUEST, aliases=tuple(qualified_key(name) or name for name in closes))
+    return Issue(
+        issue.key,
+        0,
+        type=PULL_REQUEST,
+        aliases=tuple(qualified_key(name) or name for name in closes),
+        commits=issue.commits,
+    )
 
 
 def _closing_pulls(values: Record) -> list[str]:

@@ -3,10 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from urllib.parse import urlsplit
 
 from jitguard.git.commits import Commit
-from jitguard.issues.address import web_address
+from jitguard.issues.trackers.address import parse_remote, service_of
 
 _NEWEST = 2000
 _FEWEST = 5
@@ -32,8 +31,17 @@ def suggest_tracker(commits: Sequence[Commit], remote: str) -> str | None:
     for site_parts, count in sites.most_common(1):
         if count >= _FEWEST:
             return f"'{''.join(site_parts)}buglist.cgi?product=NAME'"
-    host = urlsplit(web_address(remote)).netloc
-    return next((kind for kind in ("github", "gitlab") if kind in host), None)
+    return _tracker_at(remote)
+
+
+def _tracker_at(url: str) -> str | None:
+    if remote := parse_remote(url):
+        for kind in ("github", "gitlab"):
+            if service_of(remote.host) == kind:
+                return kind
+            if kind in remote.host:
+                return f"{kind}:{remote.site or 'https://HOST'}/{remote.path}"
+    return None
 
 
 def steady_offset(waits: Sequence[int]) -> int | None:

@@ -10,9 +10,10 @@ from pathlib import Path
 from jitguard.errors import JitguardError
 from jitguard.history.database import write_lock
 from jitguard.issues import snapshot
-from jitguard.issues.address import ANONYMOUS, credentials_for, parse_tracker
 from jitguard.issues.exports import parse_issues, read_export
 from jitguard.issues.issue import Issue, classify
+from jitguard.issues.trackers.address import parse_tracker
+from jitguard.issues.trackers.credentials import ANONYMOUS, credentials_for
 from jitguard.parallel import Progress, no_progress
 from jitguard.workflow.project import Project
 
@@ -38,13 +39,16 @@ def sync_tracker(project: Project, chosen: str | None, note: Note = no_note, pro
     address = chosen or project.settings.issues.tracker
     if not address:
         return
+    # requests is slow to import, and most runs need no network.
+    from jitguard.issues.trackers.sync import sync
+
     tracker, directory = parse_tracker(address, origin(project)), _snapshot_directory(project)
     with write_lock(directory, wait=0):
         old = snapshot.read_header(directory)
         if not chosen and old and old.tracker == tracker and old.with_token:
             note("not syncing, as a tracker named only in the settings gets no token; name it with --tracker")
             return
-        snapshot.sync(directory, tracker, credentials_for(tracker) if chosen else ANONYMOUS, note, progress)
+        sync(directory, tracker, credentials_for(tracker) if chosen else ANONYMOUS, note, progress)
 
 
 def load_issues(project: Project, files: Sequence[str | Path] = (), note: Note = no_note) -> list[Issue]:

@@ -135,7 +135,7 @@ def test_a_pull_request_leads_to_its_commits(repo):
 def test_advice_on_the_tracker_the_zone_and_the_project(repo):
     repo.git("remote", "add", "origin", "git@gitlab.example.com:group/name.git")
     repo.commit("Start", {"a.py": "x = 0\n"})
-    assert "--tracker gitlab" in repo.jitguard("train").err
+    assert "--tracker gitlab:https://HOST/group/name" in repo.jitguard("train").err
     for n in range(1, 7):
         repo.commit(f"https://example.com/browse/AMQ-{n}", {"a.py": f"x = {n}\n"})
     assert "--tracker https://example.com/browse/AMQ," in repo.jitguard("train").err

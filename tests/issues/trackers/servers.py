@@ -74,12 +74,18 @@ class Server:
             handler.wfile.write(body)
 
 
+def _thread(comments, start):
+    return {"total": len(comments), "comments": [{"body": body} for body in comments[start : start + PAGE]]}
+
+
 def _jira(server, request, description, page):
     is_bad = request.headers.get("Authorization", f"Bearer {TOKEN}") != f"Bearer {TOKEN}"
     if request.path.endswith("/myself"):
         return Answer({}, 401 if is_bad else 200)
     if is_bad:
         return Answer(page([]), headers=[("X-Seraph-LoginReason", "AUTHENTICATED_FAILED")])
+    if thread := re.search(r"/issue/AMQ-(\d+)/comment$", request.path):
+        return Answer(_thread(server.issues[int(thread[1]) - 1]["comments"], int(request.query["startAt"])))
     if 'project = "AMQ"' not in request.query["jql"]:
         return Answer({"errorMessages": ["The value does not exist for the field 'project'."]}, 400)
     since = re.search(r"updated >= (\d+)000", request.query["jql"])
@@ -93,7 +99,7 @@ def _jira(server, request, description, page):
                 "resolutiondate": iso(issue["updated"]),
                 "summary": issue["title"],
                 "description": description,
-                "comment": {"comments": [{"body": description}]},
+                "comment": _thread(issue.get("comments", [description]), 0),
             },
         }
         for issue in server.changed_since(since and iso(int(since[1])))
@@ -166,6 +172,8 @@ def github(server, request):
 def gitlab(server, request):
     if request.headers.get("PRIVATE-TOKEN", TOKEN) != TOKEN:
         return Answer({"message": "401 Unauthorized"}, 401)
+    if request.path == "/api/v4/projects/group%2Fname/merge_requests":
+        return Answer([{"iid": 7, "description": "Closes #3", "created_at": iso(START), "merge_commit_sha": MERGE}])
     if not request.path.startswith("/api/v4/projects/group%2Fname/issues"):
         return Answer({"message": "404 Project Not Found"}, 404)
     if request.path.endswith("/closed_by"):
@@ -192,6 +200,10 @@ def gitlab(server, request):
 
 
 def bugzilla(server, request):
+    if request.path == "/rest/version":
+        return Answer({"version": "5.0.6"})
+    if request.path != "/rest/bug":
+        return Answer({"error": True, "code": 32614, "message": "A REST API resource was not found."}, 404)
     if (key := request.query.get("api_key", TOKEN)) != TOKEN:
         return Answer({"error": True, "code": 306, "message": f"The API key {key} is invalid."}, 400)
     records = [

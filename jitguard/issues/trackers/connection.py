@@ -6,23 +6,39 @@ from contextlib import suppress
 from datetime import datetime
 from email.utils import parsedate_to_datetime
 from typing import Any, NamedTuple
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import parse_qsl, urljoin, urlsplit
 
 import requests
+from requests.adapters import HTTPAdapter
+from urllib3.util import Retry
 
 from jitguard import __version__
 from jitguard.errors import JitguardError
-from jitguard.issues.address import TOKEN_VARIABLES, Credentials, Tracker
+from jitguard.issues.trackers.address import Tracker
+from jitguard.issues.trackers.credentials import TOKEN_VARIABLES, Credentials
 
 TIMEOUT_SECONDS = (10.0, 60.0)
 """To connect, and between two bytes of an answer."""
 _ATTEMPTS = 5
+_RETRY = Retry(
+    total=_ATTEMPTS - 1,
+    other=0,
+    backoff_factor=1,
+    status_forcelist=range(500, 600),
+    allowed_methods=("GET", "POST"),
+    raise_on_status=False,
+    respect_retry_after_header=False,
+)
+"""For failures. Rate limits are waited out apart, since trackers also announce them in bodies and own headers."""
 _MAX_REDIRECTS = 5
+_USUAL_WAIT = 60
 _LONGEST_WAIT = 300
 _RESUME = "Run it again later; it resumes where it stopped."
 
 
 class Reply(NamedTuple):
+    """An answer's JSON, and the address of the next page."""
+
     document: Any
     next_url: str | None
 
@@ -36,12 +52,15 @@ class Refused(JitguardError):
 
 
 class Connection:
+    """A session with one tracker, which sends nothing to any other host."""
+
     def __init__(self, tracker: Tracker, credentials: Credentials, note: Callable[[str], None]) -> None:
         self.tracker = tracker
-        self.has_token = bool(credentials.secrets)
-        self._credentials, self._note = credentials, note
+        self.has_token = bool(credentials.token)
+        self.credentials, self._note = credentials, note
         self._session = requests.Session()
         self._session.headers.update({"Accept": "application/json", "User-Agent": f"jitguard/{__version__}"})
+        self._session.mount(f"{urlsplit(tracker.api).scheme}://", HTTPAdapter(max_retries=_RETRY))
         # Without an authenticator of its own, requests would replace the token with an entry of .netrc.
         self._session.auth = lambda request: request
 
@@ -62,7 +81,8 @@ class Connection:
                 following = response.links.get("next", {}).get("url")
                 return Reply(self._document(response), following and urljoin(url, following))
             url = urljoin(url, response.headers["Location"])
-            parameters = None if urlsplit(url).query else parameters
+            repeated = dict(parse_qsl(urlsplit(url).query))
+            parameters = {name: value for name, value in (parameters or {}).items() if name not in repeated}
         raise JitguardError(f"{self.tracker} redirects without end, perhaps to a login page", self._token_advice)
 
     def records(self, document: Any, key: str | None = None) -> list[dict[str, Any]]:
@@ -75,7 +95,7 @@ class Connection:
     def quoted(self, words: object) -> str:
         """What a server said, fit for a message: some repeat the token that they reject."""
         text = str(words)
-        for secret in self._credentials.secrets:
+        for secret in self.credentials.secrets:
             text = text.replace(secret, "***")
         return " ".join(text.split())[:200]
 
@@ -88,42 +108,46 @@ class Connection:
         return f"For a private project, set {variable} and give the address with --tracker."
 
     def _send(self, url: str, parameters: Mapping[str, Any], body: Any) -> requests.Response:
+        problem = f"{self.tracker} limits the rate of requests"
+        advice = "" if self.has_token else f" A token in {TOKEN_VARIABLES[self.tracker.kind][0]} allows more."
         for attempt in range(1, _ATTEMPTS + 1):
-            wait: float = 2 ** (attempt - 1)
-            try:
-                response = self._session.request(
-                    "GET" if body is None else "POST",
-                    url,
-                    params={**parameters, **self._credentials.parameters},
-                    json=body,
-                    headers=self._credentials.headers,
-                    timeout=TIMEOUT_SECONDS,
-                    allow_redirects=False,
-                )
-            except requests.exceptions.SSLError:
-                raise JitguardError(
-                    f"no trusted TLS connection to {self.tracker}", "For a private authority, set REQUESTS_CA_BUNDLE."
-                ) from None
-            except requests.RequestException as error:
-                # The error's own text holds the address, which can hold a key.
-                problem = "did not answer in time" if isinstance(error, requests.Timeout) else "cannot be reached"
-            else:
-                if _is_limited(response):
-                    problem, wait = "limits the rate of requests", _asked_wait(response.headers, 60)
-                elif response.status_code >= 500:
-                    problem, wait = f"failed with HTTP {response.status_code}", _asked_wait(response.headers, wait)
-                else:
-                    return response
+            response = self._request(url, parameters, body)
+            if not _is_limited(response):
+                return response
+            wait = _asked_wait(response.headers)
             if wait > _LONGEST_WAIT:
-                advice = "" if self.has_token else f" A token in {TOKEN_VARIABLES[self.tracker.kind][0]} allows more."
-                raise JitguardError(f"{self.tracker} {problem} for {wait / 60:.0f} more minutes", _RESUME + advice)
+                raise JitguardError(f"{problem} for {wait / 60:.0f} more minutes", _RESUME + advice)
             if attempt < _ATTEMPTS:
-                self._note(f"{self.tracker} {problem}; trying again in {wait:.0f} s")
+                self._note(f"{problem}; trying again in {wait:.0f} s")
                 time.sleep(wait)
-        raise JitguardError(f"{self.tracker} {problem}", f"Check the address and the network. {_RESUME}")
+        raise JitguardError(problem, _RESUME + advice)
+
+    def _request(self, url: str, parameters: Mapping[str, Any], body: Any) -> requests.Response:
+        try:
+            return self._session.request(
+                "GET" if body is None else "POST",
+                url,
+                params=parameters,
+                json=body,
+                headers=self.credentials.headers,
+                timeout=TIMEOUT_SECONDS,
+                allow_redirects=False,
+            )
+        except requests.exceptions.SSLError:
+            raise JitguardError(
+                f"no trusted TLS connection to {self.tracker}", "For a private authority, set REQUESTS_CA_BUNDLE."
+            ) from None
+        except requests.RequestException:
+            # The error's own text holds the address, which can hold a key.
+            raise JitguardError(
+                f"{self.tracker} cannot be reached, or did not finish its answer",
+                f"Check the address and the network. {_RESUME}",
+            ) from None
 
     def _document(self, response: requests.Response) -> Any:
         status, document = response.status_code, None
+        if status >= 500:
+            raise JitguardError(f"{self.tracker} failed with HTTP {status}", _RESUME)
         with suppress(ValueError):
             document = response.json()
         fields = document if isinstance(document, dict) else {}
@@ -155,10 +179,12 @@ def _is_limited(response: requests.Response) -> bool:
     is_spent = response.headers.get("X-RateLimit-Remaining") == "0"
     if response.status_code == 403:
         return is_spent or "Retry-After" in response.headers or b"rate limit" in response.content.lower()
+    if response.status_code == 503:
+        return "Retry-After" in response.headers
     return response.status_code == 429 or (is_spent and b'"RATE_LIMIT' in response.content[:200])
 
 
-def _asked_wait(headers: Mapping[str, str], otherwise: float) -> float:
+def _asked_wait(headers: Mapping[str, str]) -> float:
     if (after := headers.get("Retry-After", "")).isdecimal():
         return float(after)
     is_spent = headers.get("X-RateLimit-Remaining", "0") == "0"
@@ -169,4 +195,4 @@ def _asked_wait(headers: Mapping[str, str], otherwise: float) -> float:
         if is_spent:
             moment = float(reset) if reset.isdecimal() else datetime.fromisoformat(reset).timestamp()
             return max(0, moment - time.time()) + 1
-    return otherwise
+    return _USUAL_WAIT

@@ -1,0 +1,1 @@
+"""Fetching issues from a tracker's API, with one module for each tracker."""

@@ -1,0 +1,31 @@
+import pytest
+
+from tests.issues.trackers.servers import (
+    TOKEN,
+    Answer,
+    bugzilla,
+)
+from tests.issues.trackers.syncing import failure, synced
+
+
+def test_an_unreachable_bugzilla_does_not_show_its_key(repo, serve):
+    server = serve(bugzilla)
+    server.faults = dict.fromkeys(range(3, 8))
+    message = failure(repo, server.address)
+    assert "cannot be reached" in message
+    assert TOKEN not in message
+
+
+def test_stock_bugzilla_gets_the_key_as_a_parameter(repo, serve):
+    server = serve(bugzilla)
+    synced(repo, server.address)
+    assert server.requests[-1].query["api_key"] == TOKEN
+
+
+@pytest.mark.parametrize("answers", [{1: Answer({"version": "5.0.4.rh100"})}, {2: Answer({"id": 7, "name": "dev"})}])
+def test_a_site_that_takes_a_header_never_sees_the_key_in_an_address(repo, serve, answers):
+    server = serve(bugzilla)
+    server.faults = answers
+    assert len(synced(repo, server.address)) == 5
+    assert server.requests[-1].headers["Authorization"] == f"Bearer {TOKEN}"
+    assert not any("api_key" in request.query for request in server.requests)
