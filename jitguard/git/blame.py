@@ -4,9 +4,11 @@ import codecs
 import re
 from collections.abc import Iterable, Sequence
 
+from jitguard.git.patch import blob_id
 from jitguard.git.repository import GitError, Repository, decode
 
 _ENTRY = re.compile(rb"^([0-9a-f]{40,64}) (\d+) (\d+) (\d+)\n(?:.*\n)*?filename (.*)\n", re.MULTILINE)
+_VERSIONS = re.compile(rb"^([0-9a-f]{40,64})\n:\d+ \d+ (\w+) (\w+) ", re.MULTILINE)
 
 
 def blame_lines(repository: Repository, commit: str, path: str, lines: list[int]) -> dict[int, tuple[str, str, int]]:
@@ -39,6 +41,19 @@ def latest_changes(repository: Repository, commit: str, path: str, count: int) -
     """The last non-merge commits up to `commit` that changed `path`, newest first. Renames end the list."""
     options = (f"--max-count={count}", "--no-merges", "--remove-empty")
     return repository.text("rev-list", *options, commit, "--", f":(top,literal){path}").split()
+
+
+def growth_by_commit(repository: Repository, commit: str, path: str) -> dict[str, int]:
+    """The bytes that each non-merge commit up to `commit` added to `path`, newest first. Empty if git cannot tell."""
+    pathspec = ("--", f":(top,literal){path}")
+    try:
+        oids = repository.run("rev-list", "--full-history", "--no-merges", commit, *pathspec)
+        listing = repository.run("diff-tree", "--stdin", "--root", "-r", "--no-abbrev", *pathspec, stdin=oids)
+    except GitError:
+        return {}
+    versions = {oid.decode(): (blob_id(old), blob_id(new)) for oid, old, new in _VERSIONS.findall(listing)}
+    sizes = repository.blob_sizes(list({blob for blobs in versions.values() for blob in blobs if blob}))
+    return {oid: sizes.get(new, 0) - sizes.get(old, 0) for oid, (old, new) in versions.items()}
 
 
 def latest_commits(repository: Repository, tips: Sequence[str], count: int) -> list[str]:

@@ -95,7 +95,9 @@ def _notes(verdict: Verdict, variant: str) -> list[str]:
     trace, notes = verdict.trace, []
     if not verdict.fix.parents:
         return ["this is a first commit, so nothing earlier can have introduced a bug"]
-    if verdict.fix.is_merge:
+    if verdict.is_within_merge:
+        notes.append("this is a merge that made a fix itself: only the lines that no parent has were taken as the fix")
+    elif verdict.fix.is_merge:
         notes.append("this is a merge: all that it brings to its first parent was taken as one fix")
     if trace.bounded:
         notes.append("this fix is too large or its lines too well travelled to follow in full; the answer is partial")

@@ -8,6 +8,7 @@ from jitguard.git.repository import encode
 from jitguard.history.records import MinedCommit
 from jitguard.szz.clues import MAX_HUNKS, Clues, FixedFile
 from jitguard.szz.graph import Place
+from jitguard.szz.restored import PUT_BACK, TOOK_OUT
 from jitguard.szz.texts import Texts, likeness, tokens_in, words_in
 from jitguard.szz.walk import MAX_STEPS, BlamedLine, Step, Walker, position_of
 
@@ -55,6 +56,8 @@ class Search:
         self.bounded = len(positions) > _MAX_FILES
         self._files = {fix.files[n].old_path: FixedFile(fix.files[n], texts) for n in self.positions}
         self.unread: set[str] = set()
+        self.restorers: set[str] = set()
+        """Reverts and reapplications that only took lines out and put them back."""
         self._blame_clues()
         self.rarity = {name: rare for file in self._files.values() for name, rare in file.rarity.items()}
         self.place_words = {
@@ -75,11 +78,13 @@ class Search:
             suspects[position] = nlargest(allowance, weights, key=weights.__getitem__)
         removed = []
         for line in self._walker.follow(self.fix, suspects, self.unread):
-            self.bounded |= len(line.stepped_over) == MAX_STEPS
+            self.bounded |= len(line.stepped_over) >= MAX_STEPS
             given = clues[line.path][line.line]
             self._credit(line, given)
             for step in line.stepped_over:
-                if given.get("disturbed") or given.get("near", 0) > 0.3:
+                if step.reason in (PUT_BACK, TOOK_OUT):
+                    self.restorers.add(step.commit)
+                elif given.get("disturbed") or given.get("near", 0) > 0.3:
                     self.candidates[step.commit].clues["stepped"] += given.get("removed", 0)
                     self.candidates[step.commit].clues["stepped_near"] += given.get("near", 0)
             if given.get("removed") == 1:

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from heapq import heappop, heappush
+from itertools import dropwhile
 from typing import NamedTuple, Protocol
 
-from jitguard.git.blame import blame_lines, latest_changes, latest_commits
+from jitguard.git.blame import blame_lines, growth_by_commit, latest_changes, latest_commits
 from jitguard.git.commits import Commit, read_commits, refuse_if_cut_off
 from jitguard.git.repository import Repository
 from jitguard.history.annotation import FILE_BITS, UNKNOWN, Revision, split_origin
@@ -46,12 +47,16 @@ class Graph(Protocol):
     def before(self, oid: str, count: int) -> list[Commit]:
         """A commit's latest ancestors, in the order of `git log`."""
 
+    def opposites(self, oid: str, position: int) -> list[str]:
+        """Commits, newest first, that shrank a file by as much as this one grew it: those that it may have undone."""
+
 
 class StoredGraph:
     def __init__(self, history: History) -> None:
         self._history = history
         self.mined = lru_cache(512)(self._read)
         self._header = lru_cache(None)(history.commit)
+        self._sizes = lru_cache(1024)(self._changes_by_size)
 
     def _read(self, oid: str) -> MinedCommit:
         return self._history.mined(self._history.mined_number(oid))
@@ -76,6 +81,20 @@ class StoredGraph:
             if not reachable:
                 break
             found.append(commit := heappop(reachable)[2])
+        return found
+
+    def opposites(self, oid: str, position: int) -> list[str]:
+        file, number = self.mined(oid).files[position], self._history.mined_number(oid)
+        earlier = [
+            self._header(n) for n in self._sizes(file.old_path).get((file.deleted, file.added), ()) if n < number
+        ]
+        return [commit.oid for commit in earlier if not commit.is_merge]
+
+    def _changes_by_size(self, path: str) -> dict[tuple[int, int], list[int]]:
+        """The numbers of the commits that changed a path, newest first, by the lines that they added and deleted."""
+        graph, found = self._history.graph, defaultdict(list)
+        for revision in map(graph.revision, sorted(graph.versions(path, None), reverse=True)):
+            found[revision.file.added, revision.file.deleted].append(revision.commit)
         return found
 
     def _revision(self, oid: str, position: int) -> Revision:
@@ -115,12 +134,12 @@ class StoredGraph:
 class BlameGraph:
     """Reads only the files and commits that a walk visits, each once, with one git process per core."""
 
-    def __init__(self, repository: Repository, paths: PathSettings, *, squashed: str | None = None) -> None:
-        """The merge `squashed` is read as one change to its first parent."""
-        self._squashed = squashed
+    def __init__(self, repository: Repository, paths: PathSettings, *, merge: MinedCommit | None = None) -> None:
+        """`merge` stands for the merge commit of that id, as a change to one of its parents."""
         self._repository = repository
         self._paths = paths
-        self._mined: dict[str, MinedCommit] = {}
+        self._mined: dict[str, MinedCommit] = {merge.commit.oid: merge} if merge else {}
+        self._growth: dict[str, dict[str, int]] = {}
         self._places: dict[tuple[str, int], dict[int, Place]] = defaultdict(dict)
 
     def mined(self, oid: str) -> MinedCommit:
@@ -147,12 +166,19 @@ class BlameGraph:
     def before(self, oid: str, count: int) -> list[Commit]:
         return read_commits(self._repository, latest_commits(self._repository, self.mined(oid).commit.parents, count))
 
+    def opposites(self, oid: str, position: int) -> list[str]:
+        path = self.mined(oid).files[position].path
+        if oid not in self._growth.get(path, ()):
+            self._growth[path] = growth_by_commit(self._repository, oid, path)
+        growth = self._growth[path]
+        earlier = list(dropwhile(lambda other: other != oid, growth))[1:]
+        return [other for other in earlier if growth[other] == -growth[oid]]
+
     def _mine(self, oids: Iterable[str]) -> None:
         if missing := sorted(oid for oid in set(oids) if oid not in self._mined):
             commits = read_commits(self._repository, missing)
             for commit in commits:
                 refuse_if_cut_off(self._repository, commit)
-            commits = [c._replace(parents=c.parents[:1]) if c.oid == self._squashed else c for c in commits]
             self._mined.update(zip(missing, mine(self._repository, self._paths, commits), strict=True))
 
     def _origins(self, question: Question) -> dict[int, Place]:

@@ -39,7 +39,9 @@ class Ranker:
         graph = self._walker.graph
         search = Search(self._walker, self._texts, graph.mined(oid))
         weighed = weigh(search, graph, self._texts) if search.fix.files else {}
-        rows = {c: row for c, row in weighed.items() if c not in self._ignored and not graph.mined(c).commit.is_merge}
+        # A reapplication's diff is as like the fix's as the original's is, and it is newer.
+        cleared = self._ignored | {c for c in search.restorers & weighed.keys() if not search.candidates[c].lines}
+        rows = {c: row for c, row in weighed.items() if c not in cleared and not graph.mined(c).commit.is_merge}
         chances = dict(zip(rows, self._score(list(rows.values())), strict=True))
         ranking = [
             Suspect(commit, chances[commit], _reasons(rows[commit]), _telling_lines(search.candidates[commit]))

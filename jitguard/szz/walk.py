@@ -8,6 +8,7 @@ from jitguard.git.patch import Content
 from jitguard.history.records import MinedCommit
 from jitguard.syntax.kinds import Kind, PathRules
 from jitguard.szz.graph import Graph, Place, Question
+from jitguard.szz.restored import PUT_BACK, TOOK_OUT, Removal, Restorations
 from jitguard.szz.variants import Judge
 
 MAX_FILES = 100
@@ -70,7 +71,9 @@ class Trace(NamedTuple):
 
 
 class Walker:
-    def __init__(self, graph: Graph, judge: Judge, rules: PathRules) -> None:
+    def __init__(self, graph: Graph, judge: Judge, rules: PathRules, restorations: Restorations | None = None) -> None:
+        """With `restorations`, the walk steps through reverts and reapplications."""
+        self._restorations = restorations
         self.graph = graph
         self.judge = judge
         self._rules = rules
@@ -88,7 +91,7 @@ class Walker:
             allowance -= len(suspects[position])
         unread = {file.old_path for file in fix.files if file.content in (Content.MISSING, Content.TOO_LARGE)}
         blamed = self.follow(fix, suspects, unread)
-        bounded |= any(len(line.stepped_over) == MAX_STEPS for line in blamed)
+        bounded |= any(len(line.stepped_over) >= MAX_STEPS for line in blamed)
         variants = {fix.files[position].path: self.judge.variant_for(fix, position) for position in suspects}
         return Trace(oid, blamed, variants, bounded, sorted(unread))
 
@@ -125,12 +128,20 @@ class Walker:
                     there = position_of(mined, place.path)
                     may_go_on = there is not None and len(steps) < MAX_STEPS
                     detour = self.judge.detour(mined, there or 0, place.line) if may_go_on else None
-                    if detour is None:
+                    if detour:
+                        trail = (path, fixed_line, (*steps, Step(place.commit, detour.reason)))
+                        frontier[place.commit, detour.file] += [(earlier, trail) for earlier in detour.lines]
+                    elif may_go_on and (removal := self._removal(place, there or 0)):
+                        steps_back = (*steps, Step(place.commit, PUT_BACK), Step(removal.commit, TOOK_OUT))
+                        frontier[removal.commit, removal.position].append(
+                            (removal.line, (path, fixed_line, steps_back))
+                        )
+                    else:
                         blamed.append(BlamedLine(path, fixed_line, place, steps))
-                        continue
-                    trail = (path, fixed_line, (*steps, Step(place.commit, detour.reason)))
-                    frontier[place.commit, detour.file] += [(earlier, trail) for earlier in detour.lines]
         return sorted(set(blamed))
+
+    def _removal(self, place: Place, position: int) -> Removal | None:
+        return self._restorations.removal(place.commit, position, place.line) if self._restorations else None
 
 
 def position_of(mined: MinedCommit, path: str) -> int | None:

@@ -16,7 +16,7 @@ from jitguard.szz.variants import ignored_revisions
 from jitguard.szz.walk import Suspect, Trace
 from jitguard.workflow.fix_lists import Fix
 from jitguard.workflow.project import Project
-from jitguard.workflow.tracing import history_for, make_tracer
+from jitguard.workflow.tracing import MergeFix, history_for, make_tracer, merge_as_fix
 
 _MAX_MENTIONS = 10
 _ABBREVIATION = re.compile(r"\b[0-9a-f]{7,64}\b", re.IGNORECASE)
@@ -35,6 +35,8 @@ class Verdict(NamedTuple):
     """Earlier commits that the message mentions, each with the line that does. No variant reads these."""
     texts: dict[tuple[str, int], str]
     """The blamed lines, by path and line before the fix."""
+    is_within_merge: bool
+    """Whether the fix is a merge of which only the lines that no parent has were traced."""
 
 
 class Blame(NamedTuple):
@@ -53,7 +55,9 @@ def blame(project: Project, fixes: Sequence[Fix], variant: str, progress: Progre
     if not wanted:
         raise JitguardError("none of the listed fixes is in this repository", "Run jitguard in theirs, or fetch them.")
     commits = {commit.oid: commit for commit in read_commits(repository, (oid for oid, _ in wanted))}
-    traces = _trace_all(project, list(commits.values()), variant, progress)
+    rules = project.path_rules("HEAD")
+    merges = {oid: merge_as_fix(project, commit, rules) for oid, commit in commits.items() if commit.is_merge}
+    traces = _trace_all(project, list(commits.values()), merges, variant, progress)
     named = {oid: _named(repository, commit) for oid, commit in commits.items()}
     suspects = {oid: trace.suspects() for oid, trace in traces.items()}
     mentioned = {oid for names in named.values() for oid in names}
@@ -67,13 +71,19 @@ def blame(project: Project, fixes: Sequence[Fix], variant: str, progress: Progre
         late = [s for s in suspects[oid] if reported is not None and commits[s.commit].author.time > reported]
         timely = [suspect for suspect in suspects[oid] if suspect not in late]
         chosen = 1 if variant == "ranked" else len(timely)
-        lines = _texts(texts, commits[oid], suspects[oid])
-        verdicts.append(Verdict(commits[oid], traces[oid], timely[:chosen], timely[chosen:], late, named[oid], lines))
+        merge = merges.get(oid)
+        lines = _texts(texts, merge.change.commit if merge else commits[oid], suspects[oid])
+        is_own = merge is not None and merge.is_own
+        verdicts.append(
+            Verdict(commits[oid], traces[oid], timely[:chosen], timely[chosen:], late, named[oid], lines, is_own)
+        )
     skipped = [fix.revision for oid, fix in zip(oids, fixes, strict=True) if oid is None]
     return Blame(variant, verdicts, commits, skipped)
 
 
-def _trace_all(project: Project, fixes: list[Commit], variant: str, progress: Progress) -> dict[str, Trace]:
+def _trace_all(
+    project: Project, fixes: list[Commit], merges: dict[str, MergeFix], variant: str, progress: Progress
+) -> dict[str, Trace]:
     repository, paths = project.repository, project.settings.paths
     setup = (variant, project.path_rules("HEAD"), ignored_revisions(project.reader("HEAD")))
     history = history_for(project, [fix.oid for fix in fixes if not fix.is_merge], variant, progress)
@@ -84,7 +94,7 @@ def _trace_all(project: Project, fixes: list[Commit], variant: str, progress: Pr
         for done, fix in enumerate(fixes):
             progress("Tracing fixes", done, len(fixes))
             if fix.is_merge:
-                trace = make_tracer(project, BlameGraph(repository, paths, squashed=fix.oid), *setup)
+                trace = make_tracer(project, BlameGraph(repository, paths, merge=merges[fix.oid].change), *setup)
             else:
                 trace = from_git if history is None or history.number(fix.oid) is None else from_store
             traces[fix.oid] = trace(fix.oid)

@@ -10,7 +10,11 @@ from jitguard.workflow.mined import Mined
 
 
 def without_vetoed(mined: Mined, links: Iterable[Link]) -> list[Link]:
-    vetoes = {(oid, _key(issue)) for oid, issue in _entries(mined, "links.veto", mined.project.settings.links.veto)}
+    entries = mined.project.settings.links.veto
+    vetoes = {(oid, _key(issue)) for oid, issue in _entries(mined, "links.veto", entries)}
+    # A merge stands for the commits that it brings in, but may also be a fix itself.
+    for name, *issue in map(str.split, entries):
+        vetoes.add((find_commit(mined.project.repository, name) or "", _key(" ".join(issue))))
     return [link for link in links if vetoes.isdisjoint({(link.commit, ""), (link.commit, _key(link.issue or ""))})]
 
 

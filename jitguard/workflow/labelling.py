@@ -4,18 +4,18 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from jitguard.git.commits import find_commit
+from jitguard.git.commits import find_commit, read_commits
 from jitguard.history.store import History
 from jitguard.linking.links import Link
 from jitguard.model.ranker import load_ranker
 from jitguard.syntax.kinds import PathRules
-from jitguard.szz.graph import StoredGraph
+from jitguard.szz.graph import BlameGraph, StoredGraph
 from jitguard.szz.labels import Bug, Findings, find_bugs
 from jitguard.szz.variants import ignored_revisions
 from jitguard.workflow.corrections import correct_labels
 from jitguard.workflow.mined import Mined
 from jitguard.workflow.project import Project
-from jitguard.workflow.tracing import make_tracer
+from jitguard.workflow.tracing import make_tracer, merge_as_fix
 
 
 @dataclass(frozen=True)
@@ -43,5 +43,16 @@ def label(mined: Mined, links: list[Link], variant: str) -> Labels:
 def _tracer(
     variant: str, ignored: frozenset[str], project: Project, history: History, rules: PathRules
 ) -> Callable[[str], bytes]:
-    trace = make_tracer(project, StoredGraph(history), variant, rules, ignored)
-    return lambda oid: Findings.of(trace(oid)).pack()
+    from_store = make_tracer(project, StoredGraph(history), variant, rules, ignored)
+
+    def findings(oid: str) -> bytes:
+        trace = from_store
+        if history.commit(history.mined_number(oid)).is_merge:
+            # The store reads a merge only against its first parent.
+            (merge,) = read_commits(project.repository, [oid])
+            change = merge_as_fix(project, merge, rules).change
+            graph = BlameGraph(project.repository, project.settings.paths, merge=change)
+            trace = make_tracer(project, graph, variant, rules, ignored)
+        return Findings.of(trace(oid)).pack()
+
+    return findings

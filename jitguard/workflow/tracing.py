@@ -3,16 +3,21 @@
 import sqlite3
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
 from jitguard.git.blame import count_commits
-from jitguard.git.commits import find_commit
+from jitguard.git.commits import Commit, find_commit
+from jitguard.history.mining import mine
+from jitguard.history.records import MinedCommit
 from jitguard.history.store import History
 from jitguard.history.update import catch_up, is_outdated, open_history
+from jitguard.linking.merge_fixes import fix_in_merge
 from jitguard.model.ranker import RankerModel, load_ranker
 from jitguard.parallel import Progress
 from jitguard.syntax.kinds import PathRules
 from jitguard.szz.graph import Graph
 from jitguard.szz.ranking import Ranker
+from jitguard.szz.restored import Restorations
 from jitguard.szz.variants import VARIANTS, Judge
 from jitguard.szz.walk import Trace, Walker
 from jitguard.workflow.mined import mined_history
@@ -27,9 +32,27 @@ _RANKED_BLAMES = 4
 _CATCH_UP_SECONDS = 600.0
 
 
+class MergeFix(NamedTuple):
+    """A merge commit, read as a change to one parent."""
+
+    change: MinedCommit
+    is_own: bool
+    """Whether the change is only what the merge wrote itself."""
+
+
 def make_walker(project: Project, graph: Graph, variant: str, rules: PathRules, ignored: frozenset[str]) -> Walker:
-    """Ranked SZZ follows its lines as RA-SZZ does."""
-    return Walker(graph, Judge(project.repository, VARIANTS["ra" if variant == "ranked" else variant], ignored), rules)
+    """Ranked SZZ follows its lines as RA-SZZ does. Only these two step through reverts."""
+    name = "ra" if variant == "ranked" else variant
+    restorations = Restorations(project.repository, graph, rules) if name == "ra" else None
+    return Walker(graph, Judge(project.repository, VARIANTS[name], ignored), rules, restorations)
+
+
+def merge_as_fix(project: Project, merge: Commit, rules: PathRules) -> MergeFix:
+    """The fix that a merge made itself or, failing that, all that it brings to its first parent."""
+    if own := fix_in_merge(project.repository, merge, rules, project.messages):
+        return MergeFix(own, is_own=True)
+    (whole,) = mine(project.repository, project.settings.paths, [merge._replace(parents=merge.parents[:1])])
+    return MergeFix(whole, is_own=False)
 
 
 def make_tracer(

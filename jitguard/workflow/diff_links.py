@@ -1,0 +1,18 @@
+"""The fixes that take a look at the diffs to find: reverts, and fixes made inside merges."""
+
+from jitguard.git.commits import Commit
+from jitguard.linking.links import Link
+from jitguard.linking.merge_fixes import with_merge_fixes
+from jitguard.linking.reverts import with_reverts
+from jitguard.workflow.mined import Mined
+
+
+def with_reverts_and_merges(mined: Mined, links: list[Link]) -> list[Link]:
+    """Complete and correct the links that messages gave, of which a commit has at most one."""
+    repository, messages = mined.project.repository, mined.project.messages
+
+    def may_fix(commit: Commit) -> bool:
+        return not messages.is_bot(commit.author) and not messages.is_ignored(commit.message)
+
+    links = with_reverts(links, repository, mined.history, mined.commits, mined.rules, may_fix)
+    return with_merge_fixes(links, repository, mined.history, mined.commits, mined.rules, messages, may_fix)
