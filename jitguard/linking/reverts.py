@@ -20,6 +20,7 @@ MAX_COMPARED = 20
 _SILENT_REVERT_SECONDS = 30 * 86_400
 """Code that is taken out later than this, with no word of a revert, has more likely had its day."""
 _ANNOUNCEMENT = r"(?i)\b(?:revert\w*|re-?appl(?:y|ies|ied)|re-?land\w*|back(?:ed|ing)? ?out|roll(?:ed)? ?back|undo)\b"
+_VERSION = r"(?i)\b(?:version|release|bump|snapshot|v?\d+\.\d+)"
 _SENTENCE = r"(?i)\bthis reverts commit\s+([0-9a-f]{7,64})\b"
 _QUOTED_SUBJECT = r'Revert "(.+)"'
 _REQUEST_NUMBER = r"(?: \(#\d+\))+$"
@@ -102,6 +103,12 @@ def with_reverts(
     return list(kept.values())
 
 
+def _is_prompt(commit: Commit, earlier: Commit) -> bool:
+    """Whether an undoing with no word of a revert looks like one. Version numbers go back and forth at each release."""
+    is_soon = commit.author.time - earlier.commit_time <= _SILENT_REVERT_SECONDS
+    return is_soon and not re.search(_VERSION, f"{commit.subject} {earlier.subject}")
+
+
 class _Search:
     """Takes a history's commits one by one, and compares each with those before it."""
 
@@ -135,9 +142,7 @@ class _Search:
         """The ancestors whose mirror image the commit is, newest first."""
         for earlier in islice(reversed(self._by_shape.get(hash(mirrored(shape)), [])), MAX_COMPARED):
             is_plausible = (
-                commit.author.time - earlier.commit_time <= _SILENT_REVERT_SECONDS
-                or announces_revert(commit.subject)
-                or earlier.oid in self.reverts
+                announces_revert(commit.subject) or earlier.oid in self.reverts or _is_prompt(commit, earlier)
             )
             if is_plausible and self._precedes(earlier.oid, commit):
                 later_files, earlier_files = (

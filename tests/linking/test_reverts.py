@@ -33,9 +33,15 @@ def test_old_code_that_goes_is_reverted_only_if_the_subject_says_so(repo):
     tax, ship = repo.commit("Add tax", {"tax.py": TAX}), repo.commit("Add ship", {"ship.py": SHIP})
     repo.now += 400 * DAY
     revert(repo, tax, "Remove the unused tax")
-    assert reverts_of(repo).keys() == set()
+    assert reverts_of(repo) == {}
     removal = revert(repo, ship, "Back out shipping")
     assert reverts_of(repo) == {ship: [removal]}
+
+
+def test_a_version_number_that_goes_back_is_no_revert(repo):
+    for subject, version in (("Start", "1-dev"), ("Release 1.0", "1"), ("Back to work", "1-dev")):
+        repo.commit(subject, {"shop.py": f"VERSION = '{version}'\n"})
+    assert reverts_of(repo) == {}
 
 
 def test_only_an_ancestor_can_be_reverted(repo):
