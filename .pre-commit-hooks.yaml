@@ -3,6 +3,7 @@
   description: Show the staged change's defect risk and what to read first.
   entry: jitguard hook
   language: python
+  minimum_pre_commit_version: "3.2.0"
   pass_filenames: false
   always_run: true
   verbose: true
@@ -12,6 +13,7 @@
   description: Show what the CI gate will say of the pushed branch.
   entry: jitguard pre-push
   language: python
+  minimum_pre_commit_version: "3.2.0"
   pass_filenames: false
   always_run: true
   verbose: true
@@ -21,6 +23,7 @@
   description: "Train on this repository: pre-commit run jitguard-train --hook-stage manual"
   entry: jitguard train
   language: python
+  minimum_pre_commit_version: "3.2.0"
   pass_filenames: false
   always_run: true
   verbose: true

@@ -43,25 +43,41 @@ runs:
       working-directory: ${{ inputs.working-directory }}
       env:
         DEFAULT_BRANCH: ${{ github.event.repository.default_branch }}
+        CONTAINER: ${{ job.container.id }}
       run: |
         case "$GITHUB_EVENT_NAME:$GITHUB_REF" in
           pull_request*) job=gate ;;
+          # A queue's entry has no labels, so gating it would refuse a risk that was accepted.
+          merge_group:*) echo "jitguard gates each pull request before it joins the merge queue."; exit 0 ;;
           schedule:* | "push:refs/heads/$DEFAULT_BRANCH" | "workflow_dispatch:refs/heads/$DEFAULT_BRANCH") job=train ;;
           *) echo "jitguard gates pull requests and trains on the default branch. This run is for neither."; exit 0 ;;
         esac
-        if ! git_dir=$(git rev-parse --absolute-git-dir) ||
-          { [ "$job" = train ] && [ "$(git rev-parse --is-shallow-repository)" = true ]; }; then
-          echo "::error::jitguard needs the whole history. Run actions/checkout first, with fetch-depth: 0."
-          exit 2
+        fail() { echo "::error::$1"; exit 2; }
+        command -v git > /dev/null || fail "jitguard needs git. Install it before the actions/checkout step."
+        has_other_owner() { [[ $(LC_ALL=C git rev-parse 2>&1) == *safe.directory* ]]; }
+        # A container's user does not own the workspace. Its home, and so this setting, ends with the job.
+        if [ -n "$CONTAINER" ] && has_other_owner; then
+          git config --global --add safe.directory "$(pwd -P)" || true
         fi
+        if has_other_owner; then
+          fail "git refuses this clone because another user owns it. In an earlier step, run: git config --global --add safe.directory PATH_OF_THE_CLONE"
+        fi
+        if ! git_dir=$(git rev-parse --git-common-dir) ||
+          { [ "$job" = train ] && [ "$(git rev-parse --is-shallow-repository)" = true ]; }; then
+          fail "jitguard needs the whole history. Run actions/checkout first, with fetch-depth: 0."
+        fi
+        # A cache is found only under the path that saved it, and runners' workspaces differ.
+        git_dir=$(cd "$git_dir" && pwd -P)
+        workspace=$(cd "$GITHUB_WORKSPACE" && pwd -P)
         echo "job=$job" >> "$GITHUB_OUTPUT"
-        echo "store=$git_dir/jitguard" >> "$GITHUB_OUTPUT"
+        echo "store=${git_dir#"$workspace"/}/jitguard" >> "$GITHUB_OUTPUT"
 
     - id: python
       if: steps.plan.outputs.job != ''
-      uses: actions/setup-python@v6
+      uses: actions/setup-python@ece7cb06caefa5fff74198d8649806c4678c61a1 # v6.3.0
       with:
         python-version: "3.12"
+        # The job's later steps keep their own Python. The next step supplies what this leaves out.
         update-environment: false
 
     - name: Install jitguard
@@ -72,6 +88,9 @@ runs:
         PYTHON: ${{ steps.python.outputs.python-path }}
       # -I keeps Python from importing the pull request's files in place of its own modules.
       run: |
+        # Outside GitHub's own runners, this Python finds its shared library only through this variable.
+        export LD_LIBRARY_PATH="${PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+        echo "libraries=$LD_LIBRARY_PATH" >> "$GITHUB_OUTPUT"
         "$PYTHON" -I -m venv "$RUNNER_TEMP/jitguard"
         bin="$RUNNER_TEMP/jitguard/bin"
         [ -d "$bin" ] || bin="$RUNNER_TEMP/jitguard/Scripts"
@@ -80,7 +99,7 @@ runs:
 
     - name: Restore the model and the mined history
       if: steps.plan.outputs.job != ''
-      uses: actions/cache/restore@v5
+      uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         path: ${{ steps.plan.outputs.store }}
         key: jitguard-store-${{ github.run_id }}-${{ github.run_attempt }}
@@ -92,6 +111,7 @@ runs:
       working-directory: ${{ inputs.working-directory }}
       env:
         JITGUARD: ${{ steps.install.outputs.jitguard }}
+        LD_LIBRARY_PATH: ${{ steps.install.outputs.libraries }}
         GITHUB_TOKEN: ${{ inputs.token }}
       run: |
         "$JITGUARD" train
@@ -99,7 +119,7 @@ runs:
     # Only the default branch saves, so no pull request shapes the model that judges it.
     - name: Save the model and the mined history
       if: steps.plan.outputs.job == 'train'
-      uses: actions/cache/save@v5
+      uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         path: ${{ steps.plan.outputs.store }}
         key: jitguard-store-${{ github.run_id }}-${{ github.run_attempt }}
@@ -111,6 +131,7 @@ runs:
       working-directory: ${{ inputs.working-directory }}
       env:
         JITGUARD: ${{ steps.install.outputs.jitguard }}
+        LD_LIBRARY_PATH: ${{ steps.install.outputs.libraries }}
         GITHUB_TOKEN: ${{ inputs.token }}
         FAIL_ABOVE: ${{ inputs.fail-above }}
         ADVISORY: ${{ inputs.advisory }}

@@ -27,8 +27,16 @@ jitguard-train:
   rules:
     - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
   script:
+    # GitLab shows a merge request's findings only by comparing them with a report of the target branch.
+    - echo '[]' > gl-code-quality-report.json
     - |
       "$jitguard_home/bin/jitguard" train
+  artifacts:
+    when: always
+    # A merge request may branch from an old commit.
+    expire_in: never
+    reports:
+      codequality: gl-code-quality-report.json
 
 jitguard-gate:
   extends: .jitguard

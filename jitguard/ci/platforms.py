@@ -28,10 +28,22 @@ class PullRequest(NamedTuple):
     target_ref: str = ""
     """The target branch in this clone. Empty where `origin` may be a fork, whose branches prove nothing."""
     labels: tuple[str, ...] = ()
+    is_head_unfetched: bool = False
+    """Whether the platform leaves `head` out of even a full clone, as for a fork under `pull_request_target`."""
 
     @property
     def fetch_advice(self) -> str:
         return _FETCH_SETTINGS[self.platform]
+
+    @property
+    def head_advice(self) -> str:
+        """How to get `head` into the clone."""
+        if not self.is_head_unfetched:
+            return self.fetch_advice
+        return (
+            "Under pull_request_target, actions/checkout does not fetch a fork's commits. Use the pull_request event, "
+            f"or add a step that runs `git fetch origin pull/{self.number}/head`, which checks nothing out."
+        )
 
 
 def find_pull_request(environment: Mapping[str, str]) -> PullRequest:
@@ -62,6 +74,7 @@ def _on_github(environment: Mapping[str, str]) -> PullRequest:
             merge=environment.get("GITHUB_SHA", "HEAD"),
             target_ref=_remote_branch(base.get("ref")) if source and source == target else "",
             labels=tuple(str(label["name"]) for label in request.get("labels") or ()),
+            is_head_unfetched=source != target and environment.get("GITHUB_EVENT_NAME") == "pull_request_target",
         )
     except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
         raise JitguardError(

@@ -56,4 +56,5 @@ def _find(repository: Repository, request: PullRequest, role: str, revision: str
     if found := git.find_commit(repository, revision):
         return found
     clone = "shallow clone" if repository.is_shallow else "clone"
-    raise JitguardError(f"the {role} {revision} is not in this {clone}", request.fetch_advice)
+    advice = request.head_advice if revision == request.head else request.fetch_advice
+    raise JitguardError(f"the {role} {revision} is not in this {clone}", advice)

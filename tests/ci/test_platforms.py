@@ -1,6 +1,6 @@
 import pytest
 
-from tests.pull_requests import RISKY, SMALL, Job, github_job, github_variables, gitlab_job, open_request
+from tests.pull_requests import RISKY, SMALL, Job, check_out, github_job, github_variables, gitlab_job, open_request
 
 LENIENT = {"jitguard.toml": "[gate]\nfail_above = 100\n"}
 
@@ -76,6 +76,17 @@ def test_a_rerun_after_the_merge_still_judges_the_change(repo, tmp_path):
     request = open_request(repo, RISKY)
     repo.merge("topic")
     assert changed(github_job(request, tmp_path / "job", ref="head").verdict()) == set(RISKY)
+
+
+def test_a_fork_under_pull_request_target_gets_advice_that_works(repo, tmp_path):
+    variables = github_job(open_request(repo, RISKY, fork=True), tmp_path / "job").variables
+    clone = check_out(repo, tmp_path / "base", "refs/heads/main", branches=True)
+    target = {"GITHUB_EVENT_NAME": "pull_request_target", "GITHUB_SHA": clone.git("rev-parse", "HEAD")}
+    job = Job(clone, variables | target)
+    result = job.gate()
+    assert result.code == 2 and "`git fetch origin pull/7/head`" in result.err and "fetch-depth" not in result.err
+    clone.git("fetch", "origin", "pull/7/head")
+    assert changed(job.verdict()) == set(RISKY)
 
 
 def test_a_forks_own_main_is_not_the_target(repo, tmp_path):
