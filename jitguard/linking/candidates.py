@@ -15,7 +15,7 @@ _PER_COMMIT = 6
 
 
 class Candidates(NamedTuple):
-    """One entry per pair, ordered by commit."""
+    """Pairs of a commit and an issue that it may have worked on: an entry for each pair, ordered by commit."""
 
     commits: Indices
     issues: Indices
@@ -32,12 +32,19 @@ class Candidates(NamedTuple):
     cited: Values
     """Whether a comment on the issue names the commit."""
 
+    def contested(self) -> tuple[Values, ...]:
+        """The columns on which a pair is compared with the other pairs of its commit, and of its issue."""
+        return self.score, self.summary, self.discussion, self.files
+
     def select(self, rows: Values) -> "Candidates":
         return Candidates(*(column[rows] for column in self))
 
 
-def find_candidates(corpus: Corpus) -> Candidates:
-    """Fixed issues of every type compete, so that a feature can explain a commit away."""
+def find_candidates(corpus: Corpus) -> Candidates | None:
+    """Each commit's likeliest issues, or None if no issue was open around any commit.
+
+    Fixed issues of every type compete, so that a feature can explain a commit away.
+    """
     texts = corpus.texts
     messages, names, summaries, discussions = tf_idf(
         texts.messages, texts.file_names, texts.summaries, texts.discussions
@@ -45,8 +52,7 @@ def find_candidates(corpus: Corpus) -> Candidates:
     by_number = _sharing(map(_file_numbers, corpus.works), (re.findall(r"\d+$", issue.key) for issue in corpus.issues))
     ids = (commit_names(work.commit.oid, work.commit.message) for work in corpus.works)
     by_comment = _sharing(ids, map(cited_commits, corpus.issues))
-    none = np.empty(0, np.intp)
-    found: list[tuple[Values, ...]] = [(none, none, *[np.empty(0, np.float32)] * 7)]
+    found = []
     for commits, issues, allowed in corpus.blocks(np.array([issue.is_fixed for issue in corpus.issues]), grace=DAY):
         said, changed, titles, told = messages[commits], names[commits], summaries[issues], discussions[issues]
         summary, discussion = all_products(said, titles), all_products(said, told)
@@ -60,9 +66,21 @@ def find_candidates(corpus: Corpus) -> Candidates:
         rows = np.repeat(np.arange(len(commits)), kept)
         columns = np.argpartition(-score, kept - 1, axis=1)[:, :kept].ravel()
         rows, columns = rows[allowed[rows, columns]], columns[allowed[rows, columns]]
-        signals = (score, summary, discussion, files, files_in_summary, numbered, cited)
-        found.append((commits[rows], issues[columns], *(signal[rows, columns] for signal in signals)))
-    return Candidates(*map(np.concatenate, zip(*found, strict=True)))
+        chosen = rows, columns
+        found.append(
+            Candidates(
+                commits=commits[rows],
+                issues=issues[columns],
+                score=score[chosen],
+                summary=summary[chosen],
+                discussion=discussion[chosen],
+                files=files[chosen],
+                files_in_summary=files_in_summary[chosen],
+                numbered_file=numbered[chosen],
+                cited=cited[chosen],
+            )
+        )
+    return Candidates(*map(np.concatenate, zip(*found, strict=True))) if found else None
 
 
 def _file_numbers(work: Work) -> list[str]:

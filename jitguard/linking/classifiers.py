@@ -4,6 +4,11 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import Pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import LinearSVC
 
 from jitguard.linking.corpus import Block, Corpus, Match
 from jitguard.linking.heuristics import keyword_extraction
@@ -14,14 +19,12 @@ from jitguard.syntax.languages import language_of
 _UNLINKED_PAIRS = 20_000
 """About this many stand for all of them in training."""
 
-Learner = Callable[[Values, Values, Values], Callable[[Values], Values]]
+_Fit = Callable[[Values, Values, Values], Callable[[Values], Values]]
 """From rows, labels and weights to a function that scores rows."""
 
 
 def pu_learning(corpus: Corpus) -> list[Match]:
     def learn(rows: Values, linked: Values, weights: Values) -> Callable[[Values], Values]:
-        from sklearn.linear_model import LogisticRegression
-
         model = _standardised(LogisticRegression(max_iter=500), rows, linked, weights)
         # Elkan and Noto: divide by the chance that a true link is an explicit one.
         explicit_share = model.predict_proba(rows[linked])[:, 1].mean()
@@ -32,8 +35,6 @@ def pu_learning(corpus: Corpus) -> list[Match]:
 
 def random_forest(corpus: Corpus) -> list[Match]:
     def learn(rows: Values, linked: Values, weights: Values) -> Callable[[Values], Values]:
-        from sklearn.ensemble import RandomForestClassifier
-
         # Smaller leaves would learn by heart that the missing links are unlabelled.
         model = _standardised(RandomForestClassifier(50, min_samples_leaf=5, random_state=0), rows, linked, weights)
         return lambda new: model.predict_proba(new)[:, 1]
@@ -43,8 +44,6 @@ def random_forest(corpus: Corpus) -> list[Match]:
 
 def support_vector_machine(corpus: Corpus) -> list[Match]:
     def learn(rows: Values, linked: Values, weights: Values) -> Callable[[Values], Values]:
-        from sklearn.svm import LinearSVC
-
         model = _standardised(LinearSVC(dual=False), rows, linked, weights)
         return lambda new: model.decision_function(new)
 
@@ -52,13 +51,10 @@ def support_vector_machine(corpus: Corpus) -> list[Match]:
 
 
 def _standardised(classifier: Any, rows: Values, linked: Values, weights: Values) -> Any:
-    from sklearn.pipeline import Pipeline
-    from sklearn.preprocessing import StandardScaler
-
     return Pipeline([("z", StandardScaler()), ("model", classifier)]).fit(rows, linked, model__sample_weight=weights)
 
 
-def _classify(corpus: Corpus, learn: Learner, threshold: float, evidence: str) -> list[Match]:
+def _classify(corpus: Corpus, learn: _Fit, threshold: float, evidence: str) -> list[Match]:
     features = _feature_maker(corpus)
     explicit = [match.commit * len(corpus.issues) + match.issue for match in keyword_extraction(corpus)]
     pairs = sum(int(block.allowed.sum()) for block in corpus.blocks(corpus.fixed_bugs))

@@ -50,8 +50,8 @@ def phantoms(corpus: Corpus) -> list[Match]:
     explicit = keyword_extraction(corpus)
     linked = {match.commit for match in explicit}
     found: dict[int, Match] = {}
-    for known, issue, _ in explicit:
-        work, time = corpus.works[known], corpus.times[known]
+    for known in explicit:
+        work, time, issue = corpus.works[known.commit], corpus.times[known.commit], known.issue
         for commit in range(*np.searchsorted(corpus.times, [time - _PHANTOM_SECONDS, time + _PHANTOM_SECONDS + 1])):
             shared = len(work.files.keys() & corpus.works[commit].files.keys())
             is_phantom = shared and shared >= _PHANTOM_OVERLAP * len(work.files) and commit not in linked

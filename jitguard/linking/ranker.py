@@ -5,6 +5,9 @@ such links there are, the more a rule of thumb decides.
 """
 
 import numpy as np
+from sklearn.ensemble import HistGradientBoostingClassifier
+from sklearn.linear_model import LogisticRegression
+from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
 from jitguard.linking.candidates import Candidates, find_candidates
 from jitguard.linking.corpus import Corpus, Match
@@ -27,7 +30,7 @@ def ranked_links(corpus: Corpus) -> list[Match]:
     explicit = explicit_links(corpus)
     placed = np.array([_is_placed(corpus, commit) for commit in range(len(corpus.works))], np.bool_)
     placed[[match.commit for match in explicit]] = True
-    if placed[pairs.commits].all():
+    if pairs is None or placed[pairs.commits].all():
         return []
     signals = Signals(corpus, explicit, placed)
     # A pair loses when its issue has a better commit.
@@ -59,9 +62,6 @@ def _is_placed(corpus: Corpus, commit: int) -> bool:
 
 
 def _learned(pairs: Candidates, signals: Signals, linked: Values, placed: Values) -> Values:
-    from sklearn.ensemble import HistGradientBoostingClassifier
-    from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
-
     own = signals.of_pairs(pairs)
     chance = np.random.default_rng(0)
     taught = (placed & (chance.random(len(placed)) < _MOST_COMMITS / placed.sum()))[pairs.commits]
@@ -97,8 +97,6 @@ def _plausibility(pairs: Candidates, scores: Values, known: Indices, guesses: In
     how many real links go unnamed for each that is named. Where guesses outnumber known links by more than
     that, the excess are chores that merely lie close to an issue (Elkan and Noto's argument).
     """
-    from sklearn.linear_model import LogisticRegression
-
     rows = np.concatenate([known, guesses])
     is_guess = np.arange(len(rows)) >= len(known)
     capped = np.minimum(scores[rows], np.median(scores[known]))

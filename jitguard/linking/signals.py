@@ -1,6 +1,7 @@
 """What the ranker knows of a candidate pair. Nothing here depends on the keys that the pair's own commit names."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,7 +16,18 @@ _NEIGHBOURS = 8
 _ABSENT = -10.0
 
 
+class Likeness(NamedTuple):
+    """How alike two commits are, for each of some pairs of commits. Higher is more alike."""
+
+    message: Values
+    files: Values
+    author: Values
+    time: Values
+
+
 class Signals:
+    """Computes the inputs of the model that ranks candidate pairs."""
+
     def __init__(self, corpus: Corpus, explicit: Sequence[Match], placed: Values) -> None:
         """`placed` marks the commits whose issue is known, or known to be none of the corpus's."""
         self._corpus, self._explicit, self._placed = corpus, explicit, placed
@@ -38,38 +50,41 @@ class Signals:
         rivals = self.rivals(pairs)
         best_rival = best_other(pairs.score, issues, rivals)
         columns = [
-            *pairs[2:],
+            *pairs.contested(),
+            pairs.files_in_summary,
+            pairs.numbered_file,
+            pairs.cited,
             waits,
             corpus.resolved[issues] - corpus.author_times[commits],
             corpus.times[commits] - corpus.created[issues],
             np.searchsorted(corpus.times, corpus.resolved[issues], "right") - commits,
             corpus.fixed_bugs[issues],
-            *(lead(signal, issues, rivals) for signal in (*pairs[2:6], -np.log1p(np.abs(waits)))),
+            *(lead(signal, issues, rivals) for signal in (*pairs.contested(), -np.log1p(np.abs(waits)))),
             *self._likeness(commits, np.where(best_rival < 0, -1, commits[best_rival])),
             *self._likeness_to_linked(pairs),
             *(column[commits] for column in self._of_commits()),
         ]
         return np.column_stack([column.astype(np.float32) for column in columns])
 
-    def _likeness(self, commits: Indices, others: Indices) -> Values:
-        """How alike two commits are in message, files, author and time; `others` is -1 where there is none."""
-        likeness = np.full((4, len(commits)), _ABSENT * 2, np.float32)
+    def _likeness(self, commits: Indices, others: Indices) -> Likeness:
+        """Compares each of `commits` with its entry in `others`, which is -1 where there is none."""
+        likeness = np.full((len(Likeness._fields), len(commits)), _ABSENT * 2, np.float32)
         present = np.flatnonzero((others >= 0) & (others != commits))
         one, other = commits[present], others[present]
-        likeness[:, present] = (
-            paired_products(self._messages, one, self._messages, other),
-            paired_products(self._paths, one, self._paths, other),
-            self._authors[one] == self._authors[other],
-            -np.log1p(np.abs(self._corpus.times[one] - self._corpus.times[other])),
+        likeness[:, present] = Likeness(
+            message=paired_products(self._messages, one, self._messages, other),
+            files=paired_products(self._paths, one, self._paths, other),
+            author=self._authors[one] == self._authors[other],
+            time=-np.log1p(np.abs(self._corpus.times[one] - self._corpus.times[other])),
         )
-        return likeness
+        return Likeness(*likeness)
 
-    def _likeness_to_linked(self, pairs: Candidates) -> Values:
+    def _likeness_to_linked(self, pairs: Candidates) -> Likeness:
+        """The greatest likeness of each pair's commit to the latest commits that name its issue."""
         anchors = np.full((len(self._corpus.issues), _ANCHORS), -1)
-        for commit, issue, _ in sorted(self._explicit):
-            anchors[issue] = [commit, *anchors[issue, :-1]]
-        likeness: Values = np.max([self._likeness(pairs.commits, slot[pairs.issues]) for slot in anchors.T], axis=0)
-        return likeness
+        for match in sorted(self._explicit):
+            anchors[match.issue] = [match.commit, *anchors[match.issue, :-1]]
+        return Likeness(*np.max([self._likeness(pairs.commits, slot[pairs.issues]) for slot in anchors.T], axis=0))
 
     def _of_commits(self) -> list[Values]:
         """A commit's shape, and how much it resembles neighbours that worked on no known issue, or on a bug."""
@@ -87,7 +102,8 @@ class Signals:
             best = np.zeros((2, len(works)), np.float32)
             for step in range(_NEIGHBOURS // 2):
                 for side in (before - 1 - step, after + step):
-                    best = np.maximum(best, self._likeness(everyone, padded[side])[:2])
+                    likeness = self._likeness(everyone, padded[side])
+                    best = np.maximum(best, [likeness.message, likeness.files])
             nearby += list(best)
         sizes = [np.diff(matrix.indptr) for matrix in (self._messages, self._paths)]
         return [*map(np.array, shape), *sizes, *nearby, self._corpus.times]
@@ -96,7 +112,7 @@ class Signals:
 def of_choices(pairs: Candidates) -> Values:
     """How each pair stands among its commit's candidates."""
     everyone = np.ones(len(pairs.commits), np.bool_)
-    return np.column_stack([lead(signal, pairs.commits, everyone) for signal in pairs[2:6]])
+    return np.column_stack([lead(signal, pairs.commits, everyone) for signal in pairs.contested()])
 
 
 def lead(values: Values, groups: Indices, eligible: Values) -> Values:
