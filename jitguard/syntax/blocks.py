@@ -65,7 +65,7 @@ class Layout:
         for line, code in enumerate(self._code(top, end), top):
             text = code.strip()
             # The later lines of a long string have lost their indentation.
-            is_string = code.startswith(b'"') and not self._lines[line].startswith((b'"', b"'"))
+            is_string = code.startswith(b'"') and self._open_at(line)
             if text and not brackets and not continued and not is_string:
                 width, start = _width(code), line
                 while len(widths) > 1 and widths[-1] > width:

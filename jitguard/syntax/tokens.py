@@ -8,12 +8,14 @@ CLOSERS = (b")", b"]", b"}")
 
 _TOKEN = rb'"\d+"|[\w\x80-\xff]+|\+\+|--|&&|\|\||[=!]==?|[-+*/]=|\S'
 _SHELL_TOKEN = rb"[;|&(){}<>]|[^\s;|&(){}<>]+"
+_SHELLS = ("shell", "fish", "tcl", "script", "powershell", "batch")
+"""Languages in which spaces separate arguments."""
 _CONTINUATION = rb"\\[ \t\r]*+(?:\n|\Z)"
 _BEFORE_A_VALUE = frozenset(b"in return yield and or not if else is assert for while print".split())
 _BREAKS = {
     # Line breaks that end a statement, where joining the lines would still parse.
     "python": rb"\b(?:return|yield|raise)[ \t\r]*+\n|[\w)\]][ \t\r]*+\n\s*+[(\[]",
-    "shell": rb"[^\s\\|&;({][ \t\r]*+\n(?!\s*+(?:then|do|\{)\s)",
+    **dict.fromkeys(_SHELLS, rb"[^\s\\|&;({][ \t\r]*+\n(?!\s*+(?:then|do|\{)\s)"),
     **dict.fromkeys(("javascript", "typescript", "tsx", "go", "ruby"), rb"\breturn[ \t\r]*+\n(?!\s*+\})"),
 }
 
@@ -35,9 +37,9 @@ def same_tokens(before: bytes, after: bytes, language: Language) -> bool:
         return True
     if b"define" in before and _macros_with_parameters(before) != _macros_with_parameters(after):
         return False
-    if language.name == "shell" and before.rstrip().endswith(b"\\") != after.rstrip().endswith(b"\\"):
+    if language.name in _SHELLS and before.rstrip().endswith(b"\\") != after.rstrip().endswith(b"\\"):
         return False
-    pattern = compiled(_SHELL_TOKEN if language.name == "shell" else _TOKEN)
+    pattern = compiled(_SHELL_TOKEN if language.name in _SHELLS else _TOKEN)
     old, new = (pattern.findall(compiled(_CONTINUATION).sub(b" ", code)) for code in (before, after))
     return old == new or without_final_commas(old, language) == without_final_commas(new, language)
 

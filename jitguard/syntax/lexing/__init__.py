@@ -1,0 +1,1 @@
+"""Where the comments, strings and markup of a file are."""
