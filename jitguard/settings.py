@@ -30,6 +30,18 @@ def _known_version(version: int) -> None:
         raise ValueError(f"this jitguard reads version {FORMAT_VERSION}, and a later one needs an upgrade")
 
 
+def _text_encoding(name: str) -> None:
+    try:
+        "text".encode(name)
+    except LookupError:
+        raise ValueError('it must be an encoding such as "utf-8", "utf-16" or "cp1252"') from None
+
+
+def _old_and_new(entry: str) -> None:
+    if not re.fullmatch(r"\s*[\w./-]+\s*->\s*[\w./-]+\s*", entry):
+        raise ValueError('it must be an old name and a new one, as in "TILL -> SHOP"')
+
+
 class PathSettings(NamedTuple):
     """Patterns as in `.gitignore`, which overrule the built-in file kinds."""
 
@@ -56,6 +68,8 @@ class IssueSettings(NamedTuple):
     fixed_resolutions: tuple[str, ...] | None = None
     timezone: str = "UTC"
     date_order: DateOrder | None = None
+    encoding: Annotated[str, _text_encoding] = "utf-8"
+    renamed: tuple[Annotated[str, _old_and_new], ...] = ()
 
 
 class LinkSettings(NamedTuple):

@@ -1,10 +1,15 @@
 """CSV as spreadsheets save it: any usual separator, title rows, empty rows, and any spelling of the header."""
 
 import csv
+import gzip
 import re
+import zlib
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from io import BufferedReader, TextIOWrapper
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, TextIO
+from unicodedata import normalize
 
 from jitguard.errors import JitguardError
 
@@ -14,6 +19,8 @@ _MAX_CELL = 2**31 - 1
 
 
 class Row(NamedTuple):
+    """One row of a table, which may span several lines."""
+
     line: int
     """Where the row starts in the file, from 1."""
     cells: list[str]
@@ -21,15 +28,32 @@ class Row(NamedTuple):
 
 
 class Sheet(NamedTuple):
+    """A table's columns, and the rows below its header."""
+
     columns: list[str]
     """As `column_name` spells them. A name may repeat."""
     rows: Iterator[Row]
-    separator: str
+
+
+@contextmanager
+def open_text(stream: BufferedReader, name: str, encoding: str, advice: str) -> Iterator[TextIO]:
+    """The text of a file that may be gzipped. `advice` is the next step if it is in another encoding."""
+    start = stream.peek()
+    if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        raise JitguardError(f"{name} is a workbook or a zip archive", "Save it as CSV.")
+    content = gzip.GzipFile(fileobj=stream) if start.startswith(b"\x1f\x8b") else stream
+    try:
+        with TextIOWrapper(content, encoding, newline="") as text:
+            yield text
+    except UnicodeError:
+        raise JitguardError(f"{name} is not {encoding.upper()} text", advice) from None
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise JitguardError(f"{name} is a damaged gzip file: {error}", "Fetch or export it again.") from None
 
 
 def column_name(heading: str) -> str:
     """`Issue Key`, `issue-key` and ` ISSUE_KEY ` are all `issue_key`."""
-    return re.sub(r"[\W_]+", "_", heading.casefold()).strip("_")
+    return re.sub(r"[\W_]+", "_", normalize("NFKC", heading).casefold()).strip("_")
 
 
 def read_sheet(text: str, name: str, is_header: Callable[[list[str]], bool]) -> Sheet | None:
@@ -44,7 +68,7 @@ def read_sheet(text: str, name: str, is_header: Callable[[list[str]], bool]) -> 
             for header in islice(rows, _MAX_TITLE_ROWS):
                 columns = list(map(column_name, header.cells))
                 if is_header(columns):
-                    return Sheet(columns, _below(header, rows), separator)
+                    return Sheet(columns, _below(header, rows))
         except JitguardError:
             continue
     return None

@@ -1,28 +1,26 @@
 """An issue of any tracker, and whether it is a fixed bug."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from typing import NamedTuple
-from unicodedata import normalize
 
+from jitguard.issues.vocabulary import BUG_TYPES, FIXED_RESOLUTIONS, UNFIXED_RESOLUTIONS, VAGUE_TYPES, plain
 from jitguard.settings import IssueSettings
 
-BUG_TYPES = ("bug", "defect", "incident", "regression", "sub-bug", "fehler", "bogue", "error")
 BUG_LABELS = ("bug", "bugs", "defect", "regression", "crash")
 FEATURE_LABELS = ("enhancement", "feature", "feature request", "improvement", "documentation", "docs", "question")
-FIXED_RESOLUTIONS = ("fixed", "done", "completed", "resolved", "implemented", "behoben", "erledigt", "fertig")
 
 PULL_REQUEST = "pull request"
 """The type of an entry that is no issue, and whose `aliases` are the issues that it closes."""
 
-_VAGUE_TYPES = frozenset({"", "issue", "sub task", "subtask"})
-"""These say nothing about whether the work is a fix."""
 _UNFIXED_LABELS = frozenset({"duplicate", "invalid", "wontfix", "won t fix", "not a bug"})
 
 
 class Nature(StrEnum):
+    """Whether an issue is a bug."""
+
     BUG = "bug"
     FEATURE = "feature"
     """Also tasks, questions and whatever else is known not to be a bug."""
@@ -30,10 +28,10 @@ class Nature(StrEnum):
 
 
 class Issue(NamedTuple):
-    """Times are seconds since 1970. `classify` sets the last two fields."""
+    """An issue of any tracker. Times are seconds since 1970. `classify` sets the last two fields."""
 
     key: str
-    """`AMQ-1381`, `#12`, or Bugzilla's `Bug 123`."""
+    """`AMQ-1381`, `#12`, Bugzilla's `Bug 123`, Azure's `AB#123`, or `owner/name#12` in another repository."""
     created: int
     resolved: int | None = None
     type: str = ""
@@ -46,6 +44,8 @@ class Issue(NamedTuple):
     """Other names that lead here: `owner/name#12`, and the pull (`#34`) or merge (`!34`) requests that closed it."""
     commits: tuple[str, ...] = ()
     """The commits that the tracker says closed it."""
+    regressed_by: tuple[str, ...] = ()
+    """The keys of the issues whose work caused this bug, says the tracker."""
     nature: Nature = Nature.UNKNOWN
     is_fixed: bool = False
 
@@ -64,15 +64,22 @@ def classify(issues: Iterable[Issue], settings: IssueSettings) -> list[Issue]:
     classified = []
     for issue in _fold(issues):
         labels = {name for label in issue.labels for name in _label_names(label)}
-        kind = _plain(issue.type)
+        kind = plain(issue.type)
         # A type outranks the usual labels, but not those that the user chose.
-        if kind in bug_types or (labels & bug_labels and (kind in _VAGUE_TYPES or settings.bug_labels)):
+        if kind in bug_types or (labels & bug_labels and (kind in VAGUE_TYPES or settings.bug_labels)):
             nature = Nature.BUG
         else:
-            nature = Nature.FEATURE if kind not in _VAGUE_TYPES or labels & feature_labels else Nature.UNKNOWN
-        is_fixed = issue.resolved is not None and _plain(issue.resolution) in fixed and not labels & _UNFIXED_LABELS
+            nature = Nature.FEATURE if kind not in VAGUE_TYPES or labels & feature_labels else Nature.UNKNOWN
+        is_fixed = issue.resolved is not None and plain(issue.resolution) in fixed and not labels & _UNFIXED_LABELS
         classified.append(issue._replace(nature=nature, is_fixed=is_fixed))
     return classified
+
+
+def unknown_resolutions(issues: Iterable[Issue], settings: IssueSettings) -> Counter[str]:
+    """The resolutions of bugs that are taken as not fixed only because nobody said what they mean."""
+    known = FIXED_RESOLUTIONS | UNFIXED_RESOLUTIONS | {""}
+    closed_bugs = (i for i in issues if i.nature is Nature.BUG and i.resolved and settings.fixed_resolutions is None)
+    return Counter(bug.resolution for bug in closed_bugs if plain(bug.resolution) not in known)
 
 
 def _fold(entries: Iterable[Issue]) -> Iterator[Issue]:
@@ -90,14 +97,10 @@ def _fold(entries: Iterable[Issue]) -> Iterator[Issue]:
             )
 
 
-def _names(chosen: tuple[str, ...] | None, usual: tuple[str, ...]) -> set[str]:
-    return set(map(_plain, usual if chosen is None else chosen))
-
-
-def _plain(name: str) -> str:
-    return " ".join(re.findall(r"\w+", normalize("NFKC", name).casefold())) or name.strip()
+def _names(chosen: tuple[str, ...] | None, usual: Iterable[str]) -> set[str]:
+    return set(map(plain, usual if chosen is None else chosen))
 
 
 def _label_names(label: str) -> tuple[str, str]:
     """A label with and without its group, as in `type: bug`, `kind/bug`, `C-bug` and `:bug: bug`."""
-    return _plain(label), _plain(re.sub(r"(?i)^.*[:/](?=.*\w)|^(?:\w|type|kind|issue)[-_ ]+", "", label))
+    return plain(label), plain(re.sub(r"(?i)^.*[:/](?=.*\w)|^(?:\w|type|kind|issue)[-_ ]+", "", label))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from jitguard.linking import classifiers, heuristics, similarity
 from jitguard.linking.corpus import Corpus, Match
-from jitguard.linking.explicit import explicit_links
+from jitguard.linking.explicit import explicit_links, regressors
 from jitguard.linking.links import Link
 from jitguard.linking.names import MESSAGES, parse_linker
 from jitguard.linking.ranker import ranked_links
@@ -41,9 +41,16 @@ def find_matches(corpus: Corpus, names: Iterable[str]) -> list[tuple[str, Match]
 
 
 def bug_links(corpus: Corpus, matches: Iterable[tuple[str, Match]]) -> list[Link]:
+    """The links of the matches whose issue is a fixed bug."""
+    introducers = regressors(corpus)
     return [
         Link(
-            corpus.works[commit].commit.oid, corpus.issues[issue].key, name, evidence, (), corpus.issues[issue].created
+            commit=corpus.works[commit].commit.oid,
+            issue=corpus.issues[issue].key,
+            method=name,
+            evidence=evidence,
+            introducers=tuple(oid for oid in introducers.get(issue, ()) if oid != corpus.works[commit].commit.oid),
+            reported=corpus.issues[issue].created,
         )
         for name, (commit, issue, evidence) in sorted(matches, key=lambda named: named[1].commit)
         if corpus.fixed_bugs[issue]

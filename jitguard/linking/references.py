@@ -4,13 +4,14 @@ import re
 from collections.abc import Sequence
 
 from jitguard.issues.issue import Issue
-from jitguard.issues.records import qualified_key
+from jitguard.issues.keys import JIRA_KEY, qualified_key
 
 _NUMBERED = (
     r"(?P<url>https?://\S{1,300}?/(?:issues|work_items)/\d+)"
     r"|(?<![\w&/.-])(?P<home>[\w.-]+(?:/[\w.-]+)+)?(?P<short>[#!]\d+)\b|\b(?:gh-|issues? *#?)(?P<number>\d+)\b"
 )
 _BUGZILLA = r"(?:\b(?:bug|bz|rhbz|bugzilla)s?:? *#?|show_bug\.cgi\?id=|://bug[\w.-]+/)(?P<bug>\d+)\b"
+_AZURE = r"(?:\bAB#|/_workitems/edit/)(?P<work_item>\d+)\b"
 _COMMIT_ID = re.compile(r"\b(?=\d*[a-f])(?=[a-f]*\d)[0-9a-f]{7,64}\b")
 _REVISION = re.compile(r"(?i)\b(?:r|rev(?:ision)?s?[.:=]? *#?)(\d{3,8})\b")
 _LONG_COMMENT = 600
@@ -26,16 +27,19 @@ class References:
         for position, issue in enumerate(issues):
             for name in dict.fromkeys((issue.key, *issue.aliases)):
                 self.positions.setdefault(name, []).append(position)
-        projects = sorted({issue.key.rpartition("-")[0] for issue in issues} - {""})
+        self.projects = {key["project"] for key in map(JIRA_KEY.fullmatch, self.positions) if key}
+        """The keys of the Jira projects."""
         patterns = []
-        if projects:
+        if self.projects:
             # "Groovy 2" and "groovy-2.4" are versions.
-            names = "|".join(map(re.escape, projects))
+            names = "|".join(map(re.escape, sorted(self.projects)))
             key = rf"(?<![a-z\d])(?P<project>{names})(?:-|[ _:-]{{0,3}}(?=\d{{3}}))(?P<id>\d++)(?!\.\d)"
             patterns.append(rf"(?:https?://\S{{1,200}}?/browse/)?{key}")
         if any(issue.key.startswith("Bug ") for issue in issues):
             patterns.append(_BUGZILLA)
-        if any(issue.key.startswith("#") for issue in issues):
+        if any(issue.key.startswith("AB#") for issue in issues):
+            patterns.append(_AZURE)
+        if any(re.search(r"(?<!^AB)[#!]", name) for name in self.positions):
             patterns.append(_NUMBERED)
         self._pattern = re.compile("|".join(patterns) or "(?!)", re.IGNORECASE)
 
@@ -53,6 +57,8 @@ def _key(match: re.Match[str]) -> str:
         return f"{parts['project'].upper()}-{parts['id']}"
     if parts.get("bug"):
         return f"Bug {parts['bug']}"
+    if parts.get("work_item"):
+        return f"AB#{parts['work_item']}"
     if parts["url"]:
         return qualified_key(parts["url"]) or parts["url"]
     return f"#{parts['number']}" if parts["number"] else (parts["home"] or "").lower() + parts["short"]

@@ -17,7 +17,7 @@ def combine(tracked: Sequence[Link], worded: Sequence[Link], features: set[str])
     introducers = {link.commit: link.introducers for link in worded}
     linked = {link.commit for link in tracked}
     return [
-        *(link._replace(introducers=introducers.get(link.commit, ())) for link in tracked),
+        *(link._replace(introducers=introducers.get(link.commit) or link.introducers) for link in tracked),
         # A message that names the culprit is sure of its bug.
         *(link for link in worded if link.commit not in linked and (link.introducers or link.commit not in features)),
     ]

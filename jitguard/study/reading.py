@@ -1,11 +1,10 @@
 """Tables for `study szz`: Fan et al.'s, or what `jitguard dataset` wrote, as people save them."""
 
-import gzip
 import json
 import re
-import zlib
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +14,7 @@ from jitguard.errors import JitguardError
 from jitguard.features.kamei import METRICS
 from jitguard.linking.links import Link
 from jitguard.model.table import Floats, Mask
-from jitguard.spreadsheet import Row, Sheet, column_name, read_sheet
+from jitguard.spreadsheet import Row, Sheet, column_name, open_text, read_sheet
 from jitguard.study.changes import VARIANTS, Changes
 from jitguard.workflow.dataset import dataset_rows
 from jitguard.workflow.labelling import label
@@ -47,14 +46,13 @@ def read_history(mined: Mined, links: list[Link]) -> Changes:
 
 
 def _sheet(path: Path) -> Sheet:
-    content = path.read_bytes()
-    try:
-        content = gzip.decompress(content) if content.startswith(b"\x1f\x8b") else content
-        text = content.decode(json.detect_encoding(content), "replace")
-        if text.lstrip().startswith("{"):
+    with path.open("rb") as stream, open_text(stream, str(path), "utf-8", "Save it as CSV in UTF-8.") as content:
+        text = content.read().removeprefix("\ufeff")
+    if text.lstrip().startswith("{"):
+        try:
             return _records_sheet(_json_records(text))
-    except (OSError, EOFError, zlib.error, ValueError, TypeError, AttributeError) as error:
-        raise JitguardError(f"{path} is damaged: {error}", "Fetch or export it again.") from None
+        except (ValueError, TypeError, AttributeError) as error:
+            raise JitguardError(f"{path} is damaged: {error}", "Fetch or export it again.") from None
     sheet = read_sheet(text, str(path), lambda columns: len(set(columns) & set(_NEEDED)) > 3)
     if sheet is None:
         raise JitguardError(f"{path} is not a CSV table with the columns {', '.join(_NEEDED)}", _EXPORT)
@@ -70,7 +68,7 @@ def _json_records(text: str) -> Any:
 def _records_sheet(records: Sequence[Mapping[str, Any]]) -> Sheet:
     keys = list(records[0]) if records else list(_NEEDED)
     rows = (Row(number, [str(record.get(key, "")) for key in keys]) for number, record in enumerate(records, 1))
-    return Sheet(list(map(column_name, keys)), rows, ",")
+    return Sheet(list(map(column_name, keys)), rows)
 
 
 def _changes(name: str, source: str, sheet: Sheet) -> Changes:
@@ -88,7 +86,7 @@ def _changes(name: str, source: str, sheet: Sheet) -> Changes:
     cells = {column: [row.cells[place] for row in rows] for place, column in enumerate(columns) if column in _NEEDED}
     for column in (*_LABELS, "fix"):
         cells[column] = [_ANSWERS.get(cell.casefold(), cell) for cell in cells[column]]
-    numbers = _numbers(source, set().union(*cells.values()), sheet.separator)
+    numbers = _numbers(source, set().union(*cells.values()))
 
     def values(column: str) -> Floats:
         found = np.array([numbers.get(cell, np.nan) for cell in cells[column]])
@@ -114,20 +112,14 @@ def _changes(name: str, source: str, sheet: Sheet) -> Changes:
     return Changes(name, {m: values(m) for m in METRICS}, dict(zip(VARIANTS, map(labels, _LABELS), strict=True)))
 
 
-def _numbers(source: str, cells: set[str], separator: str) -> dict[str, float]:
-    """The cells that are numbers, under the one decimal mark that suits the whole table."""
-    point, comma = _parse(cells, ".", ","), _parse(cells, ",", ".")
-    if len(point) == len(comma) and separator != ",":
-        for cell in sorted(point.keys() & comma.keys()):
-            if point[cell] != comma[cell]:
-                cause = f"{source}: {cell} could be {point[cell]:g} or {comma[cell]:g}"
-                raise JitguardError(cause, "Save the table with commas between cells and points before decimals.")
-    return max(point, comma, key=len)
-
-
-def _parse(cells: set[str], decimal: str, grouping: str) -> dict[str, float]:
-    marks = grouping + " '\u00a0\u202f\u2019"
-    whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:[{marks}]\d{{2,3}})*[{marks}]\d{{3}})"
-    number = re.compile(rf"[-+\u2212]?(?:{whole}(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][-+]?\d+)?")
-    plain = str.maketrans(decimal + "\u2212", ".-", marks)
-    return {cell: float(cell.translate(plain)) for cell in cells if number.fullmatch(cell)}
+def _numbers(source: str, cells: set[str]) -> dict[str, float]:
+    """The cells that are numbers. A point and a comma both come before decimals, so a table may use only one."""
+    numbers = {}
+    for cell in cells:
+        with suppress(ValueError):
+            numbers[cell] = float(cell.replace(",", "."))
+    point, comma = (min((cell for cell in numbers if mark in cell), default=None) for mark in ".,")
+    if point and comma:
+        cause = f"{source} has numbers with a point ({point}) and with a comma ({comma})"
+        raise JitguardError(cause, "Save it without separators between thousands.")
+    return numbers

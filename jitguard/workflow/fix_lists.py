@@ -2,12 +2,11 @@
 
 import json
 import re
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
 from pathlib import Path
 from typing import NamedTuple
 
 from jitguard.errors import JitguardError
+from jitguard.issues.dates import latest_second
 
 MAX_BYTES = 100_000_000
 _SHAPE = 'Give a JSON list such as [{"fix_commit_hash": "4be1a07"}].'
@@ -15,6 +14,8 @@ _DATES = ("earliest_issue_date", "best_scenario_issue_date")
 
 
 class Fix(NamedTuple):
+    """A commit to be traced to the bug that it fixed."""
+
     revision: str
     reported: int | None = None
     """When the bug was reported; no later commit can have introduced it."""
@@ -46,13 +47,7 @@ def _fix(entry: object, where: str) -> Fix:
 
 
 def _seconds(text: str, where: str) -> int:
-    # A day without a time lasts to its end.
-    timed = text if ":" in text else f"{text} 23:59:59"
-    try:
-        if re.match(r"\d{4}", text):
-            moment = datetime.fromisoformat(re.sub(r" (?:UTC|GMT)$", "Z", timed.upper().replace("/", "-")))
-        else:
-            moment = parsedate_to_datetime(timed)
-    except (ValueError, OverflowError):
-        raise JitguardError(f"{where}: cannot read the date {text!r}", "Write it as 2024-03-01T14:30:00.") from None
-    return int(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp())
+    seconds = latest_second(text)
+    if seconds is None:
+        raise JitguardError(f"{where}: cannot read the date {text!r}", "Write it as 2024-03-01T14:30:00.")
+    return seconds

@@ -10,9 +10,10 @@ from pathlib import Path
 from jitguard.errors import JitguardError
 from jitguard.history.database import write_lock
 from jitguard.issues import snapshot
-from jitguard.issues.exports import parse_issues, read_export
-from jitguard.issues.issue import Issue, classify
-from jitguard.issues.trackers.address import parse_tracker
+from jitguard.issues.exports import parse_export, read_export
+from jitguard.issues.issue import Issue, classify, unknown_resolutions
+from jitguard.issues.naming import Naming
+from jitguard.issues.trackers.address import parse_remote, parse_tracker
 from jitguard.issues.trackers.credentials import ANONYMOUS, credentials_for
 from jitguard.parallel import Progress, no_progress
 from jitguard.workflow.project import Project
@@ -54,12 +55,14 @@ def sync_tracker(project: Project, chosen: str | None, note: Note = no_note, pro
 def load_issues(project: Project, files: Sequence[str | Path] = (), note: Note = no_note) -> list[Issue]:
     """The issues of `files`, or else of the settings' files and the snapshot. It never uses the network."""
     settings, directory = project.settings.issues, _snapshot_directory(project)
-    entries = [entry for path in files for entry in read_export(path, settings)]
+    remotes = map(parse_remote, project.repository.config(r"^remote\..*\.url$").values())
+    naming = Naming(list(filter(None, remotes)), settings)
+    entries = [entry for path in files for entry in naming.set_apart(read_export(path, settings))]
     sources = [str(path) for path in files or settings.files]
     for path in () if files else settings.files:
         if (content := project.read_file(path)) is None:
             raise JitguardError(f"{path} does not exist", "Correct issues.files; paths start at the repository's root.")
-        entries += parse_issues(io.BytesIO(content), path, settings)
+        entries += naming.set_apart(parse_export(io.BufferedReader(io.BytesIO(content)), path, settings))
     if not files and (header := snapshot.read_header(directory)):
         entries += snapshot.read_snapshot(directory)
         sources.append(f"the snapshot of {header.tracker} ({datetime.fromtimestamp(header.synced, UTC):%Y-%m-%d})")
@@ -67,7 +70,7 @@ def load_issues(project: Project, files: Sequence[str | Path] = (), note: Note =
         if settings.tracker:
             note("the tracker has not been synced yet; `jitguard train` does that")
         return []
-    issues = classify(entries, settings)
+    issues = list(map(naming.with_local_names, classify(entries, settings)))
     bugs = sum(issue.is_fixed_bug for issue in issues)
     if not bugs:
         raise JitguardError(
@@ -75,6 +78,9 @@ def load_issues(project: Project, files: Sequence[str | Path] = (), note: Note =
             "Set issues.bug_types, issues.bug_labels or issues.fixed_resolutions, or use --linker messages.",
         )
     note(f"read {len(issues):,} issues, {bugs:,} of them fixed bugs, from {', '.join(sources)}")
+    if unknown := unknown_resolutions(issues, settings):
+        counts = ", ".join(f"{resolution} ({count:,})" for resolution, count in unknown.most_common(6))
+        note(f"bugs resolved as {counts} are taken as not fixed; issues.fixed_resolutions can change that")
     return issues
 
 

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 from jitguard.errors import JitguardError
 from jitguard.git.commits import find_commit
 from jitguard.issues.issue import Issue
-from jitguard.linking.advice import jira_project, steady_offset
 from jitguard.linking.links import Link, message_links, short_branches
 from jitguard.linking.names import MESSAGES, parse_linker
 from jitguard.workflow.corrections import with_pinned, without_vetoed
@@ -40,13 +39,14 @@ def find_links(
         issues = [] if names == [MESSAGES] else load_issues(project, note=note)
     if not issues and MESSAGES not in names:
         raise JitguardError(f"the linker {'+'.join(names)} needs issues", "Add --issues FILE or --tracker ADDRESS.")
-    if issues and (as_of_tip or mined.tip != find_commit(project.repository, "HEAD")):
+    is_past = bool(issues) and (as_of_tip or mined.tip != find_commit(project.repository, "HEAD"))
+    if is_past:
         issues = _resolved_by_then(mined, issues, note)
     links = []
     if MESSAGES in names:
         links = without_vetoed(mined, message_links(mined.history, mined.commits, project.messages, mined.rules))
     if issues:
-        links = _with_issues(mined, issues, names, links, note)
+        links = _with_issues(mined, issues, names, links, note, is_past)
     links = with_pinned(mined, links, {issue.key: issue.created for issue in issues})
     order = {commit.oid: position for position, commit in enumerate(mined.commits)}
     return sorted(links, key=lambda link: order[link.commit])
@@ -73,41 +73,33 @@ def corpus_of(mined: Mined, issues: Sequence[Issue]) -> "Corpus":
     return Corpus(works, issues, mined.project.repository.blob)
 
 
-def _with_issues(mined: Mined, issues: Sequence[Issue], names: list[str], worded: list[Link], note: Note) -> list[Link]:
+def _with_issues(
+    mined: Mined, issues: Sequence[Issue], names: list[str], worded: list[Link], note: Note, is_past: bool
+) -> list[Link]:
+    from jitguard.linking.fit import doubts, is_mentioned, refuse_other_project
     from jitguard.linking.linkers import bug_links, find_matches
     from jitguard.linking.verdicts import combine, feature_commits
 
     mined.progress("Linking issues", 0, 1)
     corpus, rules = corpus_of(mined, issues), mined.project.messages
-    _check_fit(mined, corpus, note)
+    refuse_other_project(corpus)
+    for doubt in doubts(corpus, mined.project.settings.issues):
+        note(doubt)
     matches = [
         (name, match)
         for name, match in find_matches(corpus, names)
         if not rules.is_bot((commit := corpus.works[match.commit].commit).author)
         and not rules.is_ignored(commit.message)
     ]
+    # Early in a history, it may well be that no issue has a commit yet.
+    if not (matches or is_past or is_mentioned(corpus)):
+        raise JitguardError(
+            f"none of the {len(issues):,} issues, such as {issues[0].key}, links to a commit",
+            "Check that they are this project's and cover its history, or use --linker messages.",
+        )
     tracked = without_vetoed(mined, bug_links(corpus, matches))
     mined.progress("Linking issues", 1, 1)
     commits, bugs = {link.commit for link in tracked}, {link.issue for link in tracked}
     guessed = {link.commit for link in tracked if link.method not in ("explicit", "ke")}
     note(f"linked {len(commits):,} commits to {len(bugs):,} fixed bugs; {len(guessed):,} of those commits by inference")
     return combine(tracked, worded, feature_commits(corpus, [match for _, match in matches]))
-
-
-def _check_fit(mined: Mined, corpus: "Corpus", note: Note) -> None:
-    """Issues of another project, or in another zone, would still give links: wrong ones."""
-    named = [(commit, issue) for commit in range(len(corpus.works)) for issue in corpus.named(commit)]
-    if not named and not any(issue.commits for issue in corpus.issues):
-        used = jira_project(mined.commits)
-        if used and not any(issue.key.startswith(f"{used}-") for issue in corpus.issues):
-            raise JitguardError(
-                f"the commits name issues of {used}, but the issues read are like {corpus.issues[0].key}",
-                "Check that they are this project's.",
-            )
-    waits = {issue: int(corpus.resolved[issue] - corpus.times[c]) for c, issue in named if corpus.resolved[issue]}
-    if offset := steady_offset(list(waits.values())):
-        hours, minutes = divmod(abs(offset) // 60, 60)
-        shift = f"{'+' if offset > 0 else '-'}{hours:02}:{minutes:02}"
-        advice = f'set issues.timezone, such as to "{shift}"'
-        advice = advice if mined.project.settings.issues.timezone == "UTC" else "check issues.timezone"
-        note(f"issues are steadily resolved {shift} from their commits; if the export's times have no zone, {advice}")

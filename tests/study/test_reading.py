@@ -24,10 +24,8 @@ def read(tmp_path, content):
 SAVED = {
     "gzip": lambda rows: gzip.compress(csv(rows).encode()),
     "excel": lambda rows: csv(rows).replace("\n", "\r\n").upper().encode("utf-8-sig"),
-    "unicode text": lambda rows: csv(rows, "\t").encode("utf-16"),
+    "tabs": lambda rows: csv(rows, "\t"),
     "decimal commas": lambda rows: csv(rows, ";").replace(".", ","),
-    "grouped by points": lambda rows: grouped(csv(rows, ";").replace(".", ","), "."),
-    "grouped by commas": lambda rows: grouped(csv(rows, ";"), ","),
     "title and gaps": lambda rows: "Pig,,\n\n" + csv(rows[:9]) + ",,,\n" + csv(rows[9:]),
     "reordered": lambda rows: csv([["note", *row[::-1]] for row in rows]),
     "booleans": lambda rows: re.sub(r"buggy\b", "TRUE", csv(rows)).replace("clean", "0.0"),
@@ -72,11 +70,15 @@ def test_a_label_with_one_class_is_named(tmp_path, table):
         read(tmp_path, csv(table))
 
 
-def test_an_ambiguous_number_is_not_guessed(tmp_path, table):
-    for row in table[1:]:
-        row[7] = "1.234"
-    with pytest.raises(JitguardError, match=r"1\.234 could be 1\.234 or 1234"):
-        read(tmp_path, csv(table, ";"))
+def test_separators_between_thousands_are_refused(tmp_path, table):
+    for text in (grouped(csv(table, ";"), ","), grouped(csv(table, ";").replace(".", ","), ".")):
+        with pytest.raises(JitguardError, match="without separators between thousands"):
+            read(tmp_path, text)
+
+
+def test_another_encoding_is_refused(tmp_path, table):
+    with pytest.raises(JitguardError, match="not UTF-8 text"):
+        read(tmp_path, csv(table).encode("utf-16"))
 
 
 @pytest.mark.parametrize(

@@ -213,6 +213,7 @@ def bugzilla(server, request):
             "severity": "normal" if issue["bug"] else "enhancement",
             "status": "RESOLVED",
             "resolution": "FIXED",
+            "regressed_by": [2] * (issue["n"] == 3 and "regressed_by" in request.query["include_fields"]),
             "creation_time": iso(issue["created"]),
             "last_change_time": iso(issue["updated"]),
         }

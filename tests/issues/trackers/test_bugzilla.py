@@ -1,11 +1,12 @@
 import pytest
 
+from jitguard.issues.exports import read_issues
 from tests.issues.trackers.servers import (
     TOKEN,
     Answer,
     bugzilla,
 )
-from tests.issues.trackers.syncing import failure, synced
+from tests.issues.trackers.syncing import failure, snapshot, synced
 
 
 def test_an_unreachable_bugzilla_does_not_show_its_key(repo, serve):
@@ -29,3 +30,9 @@ def test_a_site_that_takes_a_header_never_sees_the_key_in_an_address(repo, serve
     assert len(synced(repo, server.address)) == 5
     assert server.requests[-1].headers["Authorization"] == f"Bearer {TOKEN}"
     assert not any("api_key" in request.query for request in server.requests)
+
+
+def test_the_cause_of_a_regression_is_kept_in_the_snapshot(repo, serve):
+    issues = synced(repo, serve(bugzilla).address)
+    assert [issue.regressed_by for issue in issues] == [(), (), ("Bug 2",), (), ()]
+    assert read_issues(snapshot(repo)) == issues

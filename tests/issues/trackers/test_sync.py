@@ -1,4 +1,5 @@
 import gzip
+import json
 import time
 
 import pytest
@@ -90,3 +91,12 @@ def test_a_failed_sync_resumes(repo, serve, api):
     pages = [(r.path, r.query) for r in server.requests if r.query and not r.path.endswith("/2/search")]
     pages = pages or [(r.path, r.query) for r in server.requests if r.query]
     assert pages[0] not in [(r.path, r.query) for r in server.requests[before:]]
+
+
+def test_what_an_earlier_client_fetched_is_fetched_again(repo, serve):
+    server = serve(jira_data_center)
+    synced(repo, server.address)
+    header, *lines = map(json.loads, gzip.decompress(snapshot(repo).read_bytes()).splitlines())
+    del header["client_revision"]
+    snapshot(repo).write_bytes(gzip.compress(f"{json.dumps(header)}\n{json.dumps(lines[0])}\n".encode()))
+    assert len(synced(repo, server.address)) == 5
