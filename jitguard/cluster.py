@@ -1,11 +1,14 @@
-"""Sending joblib's work to a Dask cluster."""
+"""Sending the parallel work to a Dask cluster."""
 
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 from jitguard import __version__
 from jitguard.errors import JitguardError
+from jitguard.parallel import Task, other_workers, tasks_ahead
 
 _WAIT_SECONDS = 30
 """For the scheduler to answer, and again for its first worker."""
@@ -17,28 +20,45 @@ def on_cluster(address: str | None) -> Iterator[None]:
     if address is None:
         yield
         return
-    from concurrent.futures import CancelledError
-
-    from joblib import parallel_config
-
     with _connect(address.strip()) as client:
         _check_workers(client, address)
-        from distributed import KilledWorker
+        token = other_workers.set(partial(_run_tasks, client, address))
+        try:
+            yield
+        finally:
+            other_workers.reset(token)
 
-        with parallel_config(backend="dask", client=client, n_jobs=-1) as config:
-            _report_lost_tasks(config["backend"])
-            try:
-                yield
-            except (CancelledError, KilledWorker) as error:
-                lost = (
-                    "workers kept dying, perhaps out of memory"
-                    if isinstance(error, KilledWorker)
-                    else "its scheduler is gone"
-                )
-                raise JitguardError(
-                    f"the cluster at {address} failed: {lost}",
-                    "See its logs, then run the command again; what was mined is kept.",
-                ) from None
+
+def _run_tasks(client: Any, address: str, tasks: list[Task]) -> Iterator[Any]:
+    """Through Dask's own client, because joblib's backend waits for ever on a task that Dask has given up."""
+    from concurrent.futures import CancelledError
+
+    from distributed import KilledWorker
+
+    running: deque[Any] = deque()
+    try:
+        ahead = tasks_ahead(sum(_while_connected(client).nthreads().values()))
+        for task in tasks:
+            running.append(_while_connected(client).submit(task, pure=False))
+            if len(running) >= ahead:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
+    except (CancelledError, KilledWorker) as error:
+        is_killed = isinstance(error, KilledWorker)
+        cause = "workers kept dying, perhaps out of memory" if is_killed else "its scheduler is gone"
+        raise JitguardError(
+            f"the cluster at {address} failed: {cause}",
+            "See its logs, then run the command again; what was mined is kept.",
+        ) from None
+
+
+def _while_connected(client: Any) -> Any:
+    from concurrent.futures import CancelledError
+
+    if client.status != "running":
+        raise CancelledError
+    return client
 
 
 def _connect(address: str) -> Any:
@@ -56,20 +76,8 @@ def _connect(address: str) -> Any:
         raise JitguardError(f"cannot reach a Dask scheduler at {address}: {error}", advice) from None
 
 
-def _report_lost_tasks(backend: Any) -> None:
-    """joblib's backend does not pass it on when Dask gives a task up, and would wait for ever."""
-    submit = backend.submit
-
-    def submit_and_watch(task: Any, callback: Any) -> Any:
-        future = submit(task, callback=callback)
-        future.add_done_callback(lambda done: done.exception() and callback(done.exception()))
-        return future
-
-    backend.submit = submit_and_watch
-
-
 def _check_workers(client: Any, address: str) -> None:
-    """joblib would wait for ever on a worker that cannot load its task."""
+    """Refuse a cluster that has no worker, or one with another release of jitguard."""
 
     # Nested, so that it travels as code and not as a name to import.
     def release() -> str:

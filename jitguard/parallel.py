@@ -3,12 +3,14 @@
 import gc
 import os
 import signal
+import sys
 import threading
 import time
 import warnings
 from collections.abc import Callable, Iterator, Sequence
+from contextvars import ContextVar
 from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from jitguard.errors import JitguardError
 
@@ -18,7 +20,12 @@ Result = TypeVar("Result")
 Progress = Callable[[str, int, int], None]
 """Called with a stage's name, the items done and the items in all."""
 
-_BATCHES_PER_ROUND = 40
+Task = Callable[[], Any]
+
+other_workers: ContextVar[Callable[[list[Task]], Iterator[Any]] | None] = ContextVar("other_workers", default=None)
+"""While set, it runs the tasks in place of joblib, and yields their results in order."""
+
+_TASKS_PER_ROUND = 40
 
 
 def no_progress(stage: str, done: int, total: int) -> None:
@@ -39,7 +46,7 @@ def map_batches(
         # Starting workers would take longer than the work.
         results: Iterator[list[Result]] = map(work, batches)
     else:
-        results = _in_workers(work, batches)
+        results = (other_workers.get() or _in_joblib)([partial(work, batch) for batch in batches])
     done = 0
     if items:
         progress(stage, done, len(items))
@@ -49,9 +56,12 @@ def map_batches(
         progress(stage, done, len(items))
 
 
-def _in_workers(
-    work: Callable[[Sequence[Item]], list[Result]], batches: Sequence[Sequence[Item]]
-) -> Iterator[list[Result]]:
+def tasks_ahead(workers: int) -> int:
+    """How many tasks may be given out at once. Their results wait in memory for a slow consumer."""
+    return max(_TASKS_PER_ROUND, 8 * workers)
+
+
+def _in_joblib(tasks: list[Task]) -> Iterator[Any]:
     from concurrent.futures import BrokenExecutor
 
     from joblib import Parallel, delayed, effective_n_jobs
@@ -60,16 +70,14 @@ def _in_workers(
     # joblib would advise the user on how to call it, after Ctrl-C or when it replaces a worker that has grown.
     warnings.filterwarnings("ignore", r"\d+ tasks |A worker stopped while", UserWarning, "joblib")
     # Each worker costs memory and start-up time, even one that gets no batch.
-    workers = min(effective_n_jobs(get_active_backend()[1] or -1), len(batches))
+    workers = min(effective_n_jobs(get_active_backend()[1] or -1), len(tasks))
     # joblib runs ahead of a slow consumer without limit, so it gets the work in rounds.
-    size = max(_BATCHES_PER_ROUND, 8 * workers)
-    for start in range(0, len(batches), size):
-        # Dask stores large arguments on one worker and loses them with it; a partial travels with its task.
-        tasks = (delayed(partial(work, batch))() for batch in batches[start : start + size])
+    size = tasks_ahead(workers)
+    for start in range(0, len(tasks), size):
         try:
             yield from Parallel(
                 n_jobs=workers, return_as="generator", batch_size=1, initializer=_start_worker, initargs=(os.getpid(),)
-            )(tasks)
+            )(delayed(task)() for task in tasks[start : start + size])
         except BrokenExecutor:
             raise JitguardError(
                 "a worker process was killed, perhaps for lack of memory",
@@ -94,13 +102,21 @@ def collect_garbage_rarely() -> None:
 
 def _start_worker(parent: int) -> None:
     """Make a local worker leave Ctrl-C to its parent, and end when that is killed."""
-
-    def follow_parent() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.5)
-        os._exit(1)
-
     collect_garbage_rarely()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if os.getppid() == parent:
-        threading.Thread(target=follow_parent, daemon=True).start()
+    threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
+
+
+def _end_with(parent: int) -> None:
+    """End this process as soon as its parent has ended, which it may have done already."""
+    if sys.platform == "win32":
+        from multiprocessing import parent_process
+
+        # Windows goes on giving a dead parent's id, but a worker holds a handle that can be waited on.
+        if (handle := parent_process()) is None:
+            return
+        handle.join()
+    else:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+    os._exit(1)

@@ -73,6 +73,15 @@ def test_a_task_that_kills_its_workers_is_an_error_not_a_wait(scheduler, start_w
         list(map_batches(lambda batch: os._exit(1), range(3), batch_size=1, stage=""))
 
 
+def test_losing_the_scheduler_is_an_error_not_a_wait(scheduler, start_worker, monkeypatch):
+    monkeypatch.setattr("jitguard.cluster._WAIT_SECONDS", 5)
+    start_worker()
+    scheduler.wait_for_workers(1, timeout=120)
+    with pytest.raises(JitguardError, match="scheduler is gone"), on_cluster(scheduler.scheduler_address):
+        for _ in map_batches(list, range(100), batch_size=1, stage=""):
+            scheduler.close()
+
+
 def test_a_worker_with_another_release_is_refused(trained, scheduler, start_worker, tmp_path):
     (tmp_path / "old/jitguard").mkdir(parents=True)
     (tmp_path / "old/jitguard/__init__.py").write_text("__version__ = '0.0.0'")

@@ -89,6 +89,24 @@ def test_workers_end_with_a_killed_parent(repo):
     assert subprocess.run(command, cwd=repo.path, capture_output=True, timeout=120).returncode == -signal.SIGKILL
 
 
+def test_workers_end_with_a_parent_that_is_killed_while_they_start(repo):
+    script = """
+import multiprocessing, os, threading, time, joblib
+from jitguard.parallel import map_batches
+
+def die():
+    while len(multiprocessing.active_children()) < 2:
+        time.sleep(0.001)
+    os.kill(os.getpid(), 9)
+
+threading.Thread(target=die).start()
+with joblib.parallel_config(n_jobs=2):
+    list(map_batches(list, range(3), batch_size=1, stage=""))
+"""
+    done = subprocess.run([sys.executable, "-c", script], cwd=repo.path, capture_output=True, timeout=60)
+    assert done.returncode == -signal.SIGKILL
+
+
 def test_a_killed_worker_is_an_error_with_a_next_step():
     with joblib.parallel_config(n_jobs=2), pytest.raises(JitguardError, match="LOKY_MAX_CPU_COUNT"):
         list(map_batches(lambda batch: os._exit(1), range(3), batch_size=1, stage=""))
