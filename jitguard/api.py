@@ -76,8 +76,8 @@ def train(
     """As `jitguard train --format json`: the model becomes the repository's, for `assess` and the hook."""
     with _linked(repository, rev, szz, issues) as (mined, links, variant):
         result = training.train(mined, links, variant=variant)
-        training.keep(mined, result)
-    return training_document(result)
+        earlier = training.keep(mined, result, is_chosen_revision=rev != "HEAD")
+    return training_document(result, earlier)
 
 
 def assess(repository: PathName = ".", change: str | None = None, *, model: PathName | None = None) -> dict[str, Any]:

@@ -21,15 +21,19 @@ def train(
     output_format: FormatOption = Format.TEXT,
 ) -> None:
     """Mine the history, label it, fit a model and backtest it."""
-    chosen = None if offline else tracker
-    with linked_history(rev, issues, chosen, linker, cluster, online=not offline) as (mined, links):
+    if offline and tracker:
+        raise JitguardError(
+            "--offline and --tracker were both given", "Drop --offline to sync, or --tracker to use the stored issues."
+        )
+    with linked_history(rev, issues, tracker, linker, cluster, online=not offline) as (mined, links):
         from jitguard.output.documents import to_json
         from jitguard.output.training import training_document, training_text
         from jitguard.workflow import training
 
         result = training.train(mined, links, variant=szz and szz.value)
-        training.keep(mined, result)
-    print(to_json(training_document(result)) if output_format is Format.JSON else training_text(result))
+        earlier = training.keep(mined, result, is_chosen_revision=rev != "HEAD")
+    is_json = output_format is Format.JSON
+    print(to_json(training_document(result, earlier)) if is_json else training_text(result, earlier))
 
 
 def export(file: Annotated[Path, typer.Argument(dir_okay=False, help="Where to write the model.")]) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 from jitguard.model.table import MIN_BUGGY, MIN_CLEAN
 from jitguard.output.terminal import percent
 from jitguard.wording import counted
-from jitguard.workflow.training import Training
+from jitguard.workflow.training import EarlierModel, Training
 
 _MEASURES = {
     "auc": "AUC",
@@ -17,13 +17,20 @@ _MEASURES = {
     "recall_at_20": "found by reading 20% of the lines",
 }
 _FEW_BUGGY = 30
+_MODEL_IN_USE: dict[EarlierModel, str] = {
+    None: "jitguard keeps the starter model.",
+    "kept": "jitguard keeps the earlier model, .git/jitguard/model.json.",
+    "set aside": "jitguard now uses the starter model. The earlier model knows commits beyond --rev, "
+    "so it is set aside as model.json.previous.",
+}
 
 
-def training_document(training: Training) -> dict[str, Any]:
+def training_document(training: Training, earlier: EarlierModel) -> dict[str, Any]:
     backtest = training.backtest
     methods = {link.commit: link.method for link in reversed(training.labels.links)}
     return {
-        "model": training.model.kind,
+        "model": "trained" if earlier == "kept" else training.model.kind,
+        "earlier_model": earlier,
         "commits": training.commits,
         "newly_mined": training.newly_mined,
         "fixes": len(methods),
@@ -48,8 +55,8 @@ def training_document(training: Training) -> dict[str, Any]:
     }
 
 
-def training_text(training: Training) -> str:
-    facts = training_document(training)
+def training_text(training: Training, earlier: EarlierModel) -> str:
+    facts = training_document(training, earlier)
     methods = ", ".join(f"{count:,} {method}" for method, count in facts["fixes_by_method"].items())
     variants = ", ".join(
         f"{n:,} files by {v.upper()}-SZZ" for v, n in sorted(facts["files_by_variant"].items(), reverse=True)
@@ -69,13 +76,22 @@ def training_text(training: Training) -> str:
         f"Examples  {facts['examples']:,} commits to source code, {facts['buggy']:,} of which later needed a fix;"
         f" {facts['too_young']:,} more are too young to tell"
     )
-    if facts["model"] == "starter":
+    if training.model.kind == "starter":
         return "\n".join(
             [
                 *lines,
                 f"\nToo few fixes to learn from: training needs {MIN_BUGGY} commits that needed a fix and "
-                f"{MIN_CLEAN} that did not.\njitguard keeps the starter model. If fixes are missing above, "
-                "see `jitguard links` and the [fixes] settings.",
+                f"{MIN_CLEAN} that did not.",
+                _MODEL_IN_USE[earlier],
+                "If fixes are missing above, see `jitguard links` and the [fixes] settings.",
+            ]
+        )
+    if earlier == "kept":
+        return "\n".join(
+            [
+                *lines,
+                "\njitguard keeps the earlier model, which learned from a branch over twice as long.",
+                "To replace it all the same, name this branch or commit with --rev.",
             ]
         )
     trust = facts["local_trust"]

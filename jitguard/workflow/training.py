@@ -2,17 +2,18 @@
 
 import os
 from collections import Counter
-from contextlib import suppress
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 
 from jitguard.evaluation.backtest import Backtest, best_oneway_metric
 from jitguard.features.rows import paper_columns
+from jitguard.git.commits import find_commit
 from jitguard.git.patch import Content
 from jitguard.linking.links import Link
 from jitguard.model.risk import Model, Provenance, Scale
-from jitguard.model.storage import save_model
+from jitguard.model.storage import BadModel, load_model, save_model
 from jitguard.model.table import Table, can_learn_from, quantiles
 from jitguard.parallel import release_workers
 from jitguard.review.orders import ONEWAY_METRICS
@@ -25,6 +26,9 @@ from jitguard.workflow.ranges import SQUASHED, past_ranges
 
 _MIN_RANGES = 30
 _ONEWAY_COMMITS = 500
+
+EarlierModel = Literal["replaced", "kept", "set aside"] | None
+"""What `train` did with the trained model that the repository had; None if it had none that could be read."""
 
 
 @dataclass(frozen=True)
@@ -82,16 +86,39 @@ def train(mined: Mined, links: list[Link], *, variant: str | None = None, learne
     return Training(model, len(mined.commits), mined.newly_mined, labels, table, ripe, backtest, unread)
 
 
-def keep(mined: Mined, training: Training) -> None:
-    """Make the result this repository's model."""
+def keep(mined: Mined, training: Training, *, is_chosen_revision: bool = False) -> EarlierModel:
+    """Make the result this repository's model, unless the one in use is better founded.
+
+    All branches and worktrees share one model, so a short branch must not take it away. If the user
+    chose the revision, a model that knows commits beyond it always goes.
+    """
     path = trained_model_path(mined.project)
-    mined.keep_fixes()
-    if training.model.kind == "trained":
+    try:
+        earlier = load_model(path).provenance
+    except BadModel:
+        earlier = None
+    is_trained = training.model.kind == "trained"
+    if earlier:
+        knows_more = all(commit.oid != earlier.commit for commit in mined.commits)
+        is_better = not is_trained or _is_from_longer_branch(mined, earlier)
+        if is_better and not (is_chosen_revision and knows_more):
+            return "kept"
+    if is_trained:
         save_model(training.model, path)
-    else:
-        # An earlier model may know commits that this revision does not, so it is set aside.
-        with suppress(FileNotFoundError):
-            os.replace(path, f"{path}.previous")
+    elif os.path.exists(path):
+        os.replace(path, f"{path}.previous")
+    mined.keep_fixes()
+    if earlier is None:
+        return None
+    return "replaced" if is_trained else "set aside"
+
+
+def _is_from_longer_branch(mined: Mined, model: Provenance) -> bool:
+    """Whether a model learned from over twice this history, on a branch that still exists."""
+    repository = mined.project.repository
+    if model.history_commits <= 2 * len(mined.commits) or not find_commit(repository, model.commit):
+        return False
+    return bool(repository.text("for-each-ref", f"--contains={model.commit}", "refs/heads/", "refs/remotes/"))
 
 
 def range_scale(mined: Mined, model: Model) -> Scale:
