@@ -8,12 +8,12 @@ from jitguard.workflow import installing
 
 
 def install() -> None:
-    """Install the pre-commit hook. An existing hook keeps running."""
+    """Install the hook that runs at `git commit`. Your own hooks stay as they are."""
     print(installing.install(Repository()))
 
 
 def uninstall() -> None:
-    """Remove the pre-commit hook, and restore any earlier one."""
+    """Remove jitguard's hook."""
     print(installing.uninstall(Repository()))
 
 

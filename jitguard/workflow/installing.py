@@ -1,25 +1,29 @@
-"""Putting the hook where git looks for it, and taking it out again."""
+"""Putting the hook where git looks for it, and taking it out again.
 
+A hook of the user's is never moved, edited or wrapped: it may depend on its name, its folder or its neighbours.
+"""
+
+import hashlib
 import os
 import re
 import shlex
 import sys
 from pathlib import Path
 
-from jitguard.errors import JitguardError
 from jitguard.files import replace_file, shipped
 from jitguard.git.repository import Repository
 
 _MARKER = b"# jitguard's pre-commit hook."
+_SLOTS = ("pre-commit", "commit-msg")
+"""The hooks that see the staged change, can stop the commit, and are skipped by `--no-verify`, best first."""
+_LEGACY = ".legacy"
+"""What `pre-commit install` adds to the name of a hook that it finds, and goes on running."""
 _EARLIER = "pre-commit.before-jitguard"
-_LEGACY = "pre-commit.legacy"
-"""Where `pre-commit install` keeps the hook that it finds."""
+"""Where the first release moved the user's hook, to call it from its own."""
+_FIRST_RELEASE_SHA256 = "725f57018af874e0c3763638241d8710dbc260e02ec5d8b9e0f94400e389c49d"
 _EDITED = "pre-commit.edited-jitguard"
 _INTERPRETER_LINE = re.compile(rb"(?m)^PYTHON=.*$")
-_READS_OWN_NAME = re.compile(
-    rb"basename.{0,20}(\$\{?0|argv\[0\]|__file__|bash_source|program_name)|\$\{0##|\$\{?0\}?\"?\.d|husky", re.IGNORECASE
-)
-"""One script that serves every hook would, under another name, silently run nothing."""
+_CALLS_JITGUARD = re.compile(rb"(?m)^[^#\n]*\bjitguard hook\b")
 
 _PRE_COMMIT_RECIPE = """\
 Add this to .pre-commit-config.yaml:
@@ -51,55 +55,88 @@ _MANAGERS = {
 def install(repository: Repository) -> str:
     """Install the hook, or explain how where that is not ours to do. Returns what to tell the user."""
     directory = _hooks_directory(repository)
-    hook, earlier = directory / "pre-commit", directory / _EARLIER
+    pre_commit = directory / "pre-commit"
     if directory.resolve() != Path(repository.common_dir).resolve() / "hooks":
-        script = ".husky/pre-commit" if ".husky" in directory.parts else hook
+        script = ".husky/pre-commit" if ".husky" in directory.parts else pre_commit
         return (
             f"Nothing installed: git runs the hooks in {directory}, which another tool or other repositories "
             f"use.\nAdd this line to {script}:\n\n  jitguard hook"
         )
-    existing = _content(hook)
-    if _MARKER in existing:
-        # The user may have added lines of their own.
-        _write_hook(hook, existing)
-        return f"Installed {hook}."
-    if _MARKER in _content(directory / _LEGACY):
-        return f"Already installed: pre-commit runs {directory / _LEGACY} first."
+    if installed := _installed(directory):
+        return _upgrade(installed[0])
+    existing = _content(pre_commit)
     for mark, (manager, recipe) in _MANAGERS.items():
         if mark in existing.lower():
             return f"Nothing installed: {manager} manages this repository's hooks.\n{recipe}"
-    if _READS_OWN_NAME.search(existing):
+    if _CALLS_JITGUARD.search(existing) and os.access(pre_commit, os.X_OK):
+        return f"Already installed: {pre_commit} runs `jitguard hook`."
+    hook = _free_slot(directory)
+    if hook is None:
         return (
-            f"Nothing installed: {hook} chooses its work by its own name, so it cannot be moved aside.\n"
-            "Add this line to what it runs:\n\n  jitguard hook"
+            "Nothing installed: you have your own pre-commit and commit-msg hooks, and jitguard changes neither.\n"
+            f"Have {pre_commit} run this:\n\n  jitguard hook"
         )
     directory.mkdir(exist_ok=True)
-    # Written first, so that a full disk leaves the earlier hook in place.
-    draft = directory / "pre-commit.jitguard-draft"
-    if os.path.lexists(hook) and os.path.lexists(earlier):
-        raise JitguardError(f"both {hook} and {earlier} exist", "Merge or remove one, and install again.")
-    _write_hook(draft, _template())
-    if os.path.lexists(hook):
-        hook.rename(earlier)
-    draft.rename(hook)
-    return f"Installed {hook}." + (" Your earlier hook still runs first." if os.access(earlier, os.X_OK) else "")
+    _write_hook(hook, _template())
+    return f"Installed {hook}." + ("" if hook == pre_commit else " Your own pre-commit hook is unchanged.")
 
 
 def uninstall(repository: Repository) -> str:
-    directory = Path(repository.common_dir, "hooks")
-    for hook in (directory / "pre-commit", directory / _LEGACY):
-        content = _content(hook)
-        if _MARKER in content:
-            kept = ""
-            if _INTERPRETER_LINE.sub(b"PYTHON=", content) != _template():
-                replace_file(directory / _EDITED, content)
-                kept = f" It had been changed, so a copy is in {directory / _EDITED}."
-            if os.path.lexists(directory / _EARLIER):
-                (directory / _EARLIER).replace(hook)
-                return f"Removed jitguard's hook and restored your earlier one.{kept}"
-            hook.unlink()
-            return f"Removed jitguard's hook.{kept}"
-    return "jitguard's hook is not installed here. If a hook manager runs it, remove it from that tool's settings."
+    """Remove the hook. Returns what to tell the user."""
+    return " ".join(map(_remove, _installed(Path(repository.common_dir, "hooks")))) or (
+        "jitguard's hook is not installed here. If a hook manager runs it, remove it from that tool's settings."
+    )
+
+
+def _installed(directory: Path) -> list[Path]:
+    hooks = (directory / f"{slot}{suffix}" for slot in _SLOTS for suffix in ("", _LEGACY))
+    return [hook for hook in hooks if _MARKER in _content(hook)]
+
+
+def _free_slot(directory: Path) -> Path | None:
+    return next((directory / slot for slot in _SLOTS if not os.path.lexists(directory / slot)), None)
+
+
+def _upgrade(hook: Path) -> str:
+    """Bring jitguard's own hook up to date. One that the user has edited only gets this interpreter."""
+    script, earlier = _content(hook), _moved_hook(hook)
+    if earlier is None:
+        _write_hook(hook, script if _is_edited(script) else _template())
+        return f"Already installed: pre-commit runs {hook} first." if hook.suffix == _LEGACY else f"Installed {hook}."
+    slot = _free_slot(hook.parent)
+    if slot is None or _is_edited(script):
+        _write_hook(hook, script)
+        return (
+            f"Installed {hook}. It still runs your earlier hook as {earlier.name}. If that hook depends on its name, "
+            "run `jitguard uninstall`, then `jitguard install`."
+        )
+    # Written first, so that a full disk leaves all as it was.
+    _write_hook(slot, _template())
+    earlier.replace(hook)
+    return f"Installed {slot}, and restored your earlier hook as {hook.name}."
+
+
+def _remove(hook: Path) -> str:
+    script, kept = _content(hook), ""
+    if _is_edited(script):
+        replace_file(hook.with_name(_EDITED), script)
+        kept = f" It had been changed, so a copy is in {hook.with_name(_EDITED)}."
+    if earlier := _moved_hook(hook):
+        earlier.replace(hook)
+        return f"Removed jitguard's hook and restored your earlier one.{kept}"
+    hook.unlink()
+    return f"Removed jitguard's hook.{kept}"
+
+
+def _moved_hook(hook: Path) -> Path | None:
+    """The user's hook, if `hook` is the first release's and took its place."""
+    earlier = hook.with_name(_EARLIER)
+    return earlier if os.path.lexists(earlier) and _EARLIER.encode() in _content(hook) else None
+
+
+def _is_edited(script: bytes) -> bool:
+    blank = _INTERPRETER_LINE.sub(b"PYTHON=", script)
+    return blank != _template() and hashlib.sha256(blank).hexdigest() != _FIRST_RELEASE_SHA256
 
 
 def _template() -> bytes:
