@@ -3,10 +3,10 @@
 import gc
 import os
 import sys
-from contextlib import suppress
 
 
 def main() -> None:
+    _open_closed_streams()
     for stream in (sys.stdout, sys.stderr):
         # A path that the terminal cannot encode must not end a commit.
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
@@ -27,11 +27,14 @@ def _hook() -> None:
     gc.disable()
     from jitguard.cli.hook import run_hook
 
-    code = run_hook(owns_process=True)
-    # At a normal exit, output that cannot be written would fail the commit.
-    with suppress(OSError):
-        sys.stdout.flush()
-    os._exit(code)
+    os._exit(run_hook(owns_process=True))
+
+
+def _open_closed_streams() -> None:
+    """In this order each gets its own descriptor back, which the next file to be opened would take otherwise."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
 
 
 def _flush_results() -> None:

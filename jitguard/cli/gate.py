@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from jitguard.cli.common import ModelOption, OutputOption, format_by_suffix, warn, write
+from jitguard.cli.hook import block_code, say
 from jitguard.errors import JitguardError
 from jitguard.git.repository import Repository
-from jitguard.output.terminal import wants_colour
+from jitguard.output.terminal import printable, wants_colour
 
 if TYPE_CHECKING:
     from jitguard.ci.platforms import PullRequest
@@ -87,13 +88,13 @@ def gate(
 def pre_push(
     remote: Annotated[str, typer.Argument(envvar="PRE_COMMIT_REMOTE_NAME", help="As git passes it.")] = "origin",
     url: Annotated[str, typer.Argument(hidden=True)] = "",
-    base: Annotated[str | None, typer.Option(metavar="REV", help="Default: the remote's default branch.")] = None,
+    base: Annotated[str | None, typer.Option(metavar="REV", help="Default: all that the remotes have.")] = None,
     fail_above: FailAboveOption = None,
     block: Annotated[bool, typer.Option("--block", help="Refuse a push that the gate would fail.")] = False,
 ) -> None:
-    """Show what the gate will say of a push, for the pre-push hook and hook managers to call."""
+    """Judge a push's new commits by the gate's rules, for the pre-push hook and hook managers to call."""
     from jitguard.output.verdict import push_text
-    from jitguard.workflow import pushing
+    from jitguard.workflow import gating, pushing
 
     if os.environ.get("PRE_COMMIT"):
         pushes = [pushing.push_from_manager(os.environ)]
@@ -102,16 +103,20 @@ def pre_push(
     is_blocked = False
     for push in pushes:
         try:
-            verdict = pushing.judge(push, remote, base, fail_above)
+            with Repository() as repository:
+                changes = pushing.new_work(repository, push, remote, base)
+            for change in changes:
+                verdict = gating.gate(change.base, change.head, overrides={"fail_above": fail_above})
+                if text := push_text(verdict, change.branch, change.base_name, colour=wants_colour(sys.stdout)):
+                    say(text)
+                is_blocked |= block and not verdict.passed
         except Exception as error:
             # As at commit time, jitguard's own failure never stands in the way.
-            warn(f"could not check this push: {error if isinstance(error, JitguardError) else repr(error)}")
-            continue
-        print(push_text(verdict, colour=wants_colour(sys.stdout)), end="")
-        is_blocked |= block and not verdict.passed
+            problem = str(error) if isinstance(error, JitguardError) else repr(error)
+            say(f"jitguard: could not check this push: {printable(problem)}", is_warning=True)
     if is_blocked:
-        print("jitguard: push blocked. `git push --no-verify` pushes anyway.")
-        raise typer.Exit(int(os.environ.get("JITGUARD_BLOCK_CODE", "1")))
+        say("jitguard: push blocked. `git push --no-verify` pushes anyway.")
+        raise typer.Exit(block_code())
 
 
 def _render(verdict: "Verdict", output_format: GateFormat, *, colour: bool = False) -> str:

@@ -86,12 +86,14 @@ def verdict_text(verdict: Verdict, *, colour: bool = False, heading: str = "") -
     return "\n\n".join(parts) + "\n"
 
 
-def push_text(verdict: Verdict, *, colour: bool = False) -> str:
-    """As brief as the commit hook, unless the gate will object."""
-    if verdict.outcome != "passed":
-        return verdict_text(verdict, colour=colour, heading="jitguard: too risky for the gate")
-    text = hook_text(verdict.assessment, colour=colour)
-    return text and f"{text}\n"
+def push_text(verdict: Verdict, branch: str, base_name: str, *, colour: bool = False) -> str:
+    """What `pre-push` says of one change: as little as the commit hook, unless the gate would object."""
+    if verdict.outcome == "passed":
+        text = hook_text(verdict.assessment, colour=colour)
+    else:
+        text = verdict_text(verdict, colour=colour, heading="jitguard: too risky for the gate").rstrip("\n")
+    compared = printable(f"jitguard: {branch} at {verdict.head[:10]}, compared with {base_name}")
+    return text and f"{compared}\n{text}"
 
 
 def verdict_document(verdict: Verdict) -> Document:

@@ -134,6 +134,29 @@ def test_output_that_cannot_be_encoded_or_written_does_not_block(repo):
         assert subprocess.run([sys.executable, "-m", "jitguard", "hook"], cwd=repo.path, stdout=closed).returncode == 0
 
 
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="this system has no /dev/full")
+@pytest.mark.parametrize("command", ["hook", "-C . hook", "pre-push --base HEAD~ <pushed", "pre-push <pushed"])
+@pytest.mark.parametrize("streams", [">&- 2>&-", ">/dev/full 2>/dev/full"])
+def test_closed_and_full_streams_do_not_block(repo, command, streams):
+    repo.commit("Start")
+    head = repo.commit("Add", {"one.py": SMALL})
+    repo.stage({"two.py": SMALL, "pushed": f"refs/heads/main {head} refs/heads/main {'0' * 40}\n"})
+    assert repo.process("sh", "-c", f'"$0" -P -m jitguard {command} {streams}', sys.executable).code == 0
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pipe that does not wait")
+def test_a_pipe_that_nobody_reads_does_not_hold_the_commit(repo):
+    repo.stage({"one.py": SMALL})
+    reader, writer = os.pipe()
+    with open(reader, "rb"), open(writer, "wb", buffering=0) as full:
+        os.set_blocking(writer, False)
+        while full.write(b"x" * 4096):
+            pass
+        os.set_blocking(writer, True)
+        command = [sys.executable, "-P", "-m", "jitguard", "hook"]
+        assert subprocess.run(command, cwd=repo.path, stdout=full, stderr=full, timeout=60).returncode == 0
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [(SMALL.encode("utf-16"), "not text"), (b"x = 1\n" * 700_000, "over 4 MB"), (b"x = 1\n" * 50_001, "50,000 lines")],

@@ -20,15 +20,69 @@ def push(repo, tmp_path):
     return push
 
 
-def test_each_pushed_branch_is_judged_whole_and_goes_through(repo, push):
+def publish(repo, remote_branch):
+    repo.git("update-ref", f"refs/remotes/{remote_branch}", "HEAD")
+
+
+def test_each_pushed_branch_is_judged_and_goes_through(repo, push):
     repo.git("switch", "--quiet", "--create", "big")
     repo.commit("Add jobs", RISKY)
-    repo.git("push", "--quiet", "origin", "big")
     repo.commit("Describe jobs", {"README.md": "Jobs\n"})
     repo.git("switch", "--quiet", "main")
     repo.commit("Add a limit", SMALL)
     result = push("big", "main")
     assert result.code == 0 and "above the limit" in result.out and "small.py" in result.out
+
+
+@pytest.mark.parametrize("holder", ["upstream/main", "origin/develop", "origin/release/2", "origin/topic"])
+def test_what_any_remote_has_is_not_new(repo, push, holder):
+    repo.commit("Add jobs", RISKY)
+    publish(repo, holder)
+    head = repo.commit("Add a limit", SMALL)
+    result = push("main:topic", block=True)
+    assert (result.code, "small.py" in result.out, "big0.py" in result.out) == (0, True, False)
+    assert result.out.startswith(f"jitguard: topic at {head[:10]}, compared with {holder}\n")
+
+
+def test_a_plain_sync_says_nothing(repo, push):
+    repo.commit("Add jobs", RISKY)
+    publish(repo, "upstream/main")
+    assert push("main", block=True) == (0, "", "")
+
+
+def test_the_trunks_newest_settings_apply(repo, push):
+    repo.commit("Allow anything", {"jitguard.toml": "[gate]\nfail_above = 100\n"})
+    publish(repo, "origin/trunk")
+    repo.git("symbolic-ref", "refs/remotes/origin/HEAD", "refs/remotes/origin/trunk")
+    repo.git("reset", "--quiet", "--hard", "HEAD~")
+    repo.commit("Add jobs", RISKY)
+    result = push("main:topic", block=True)
+    assert (result.code, "compared with origin/trunk" in result.out) == (0, True)
+
+
+@pytest.mark.parametrize("own", [{}, {"before.py", "after.py"}])
+def test_merging_published_work_adds_only_the_branchs_own_commits(repo, push, own):
+    repo.git("branch", "topic")
+    repo.commit("Add jobs", RISKY)
+    assert push("main").code == 0
+    repo.git("switch", "--quiet", "topic")
+    repo.commit("Add a limit", SMALL)
+    assert push("topic").code == 0
+    if own:
+        repo.commit("Add one", {"before.py": "before = 1\n"})
+    repo.merge("main")
+    if own:
+        repo.commit("Add another", {"after.py": "after = 1\n"})
+    result = push("topic", block=True)
+    assert (result.code, result.err) == (0, "")
+    assert {name for name in ("before.py", "after.py", "small.py", "big0.py") if name in result.out} == set(own)
+
+
+def test_base_judges_the_whole_branch(repo, push):
+    repo.commit("Add jobs", RISKY)
+    publish(repo, "origin/topic")
+    result = repo.jitguard("pre-push", "--block", "--base", "origin/main", PRE_COMMIT="1")
+    assert (result.code, "compared with origin/main" in result.out) == (1, True)
 
 
 def test_block_refuses_only_a_risky_branch(repo, push):
