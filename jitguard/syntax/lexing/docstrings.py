@@ -1,10 +1,10 @@
 """Whether a Python string is a docstring: a statement of its own, not an argument or a value."""
 
-import re
+from jitguard.syntax.lexing.rules import compile_pattern
 
 _REACH = 200
 """Bytes looked at above a string. The bound keeps a long line of strings linear."""
-_GOES_ON = rb"[ \t]*+[^\s#;]|(?:\s++|#[^\n]*+)*+(?:[)\]},%+]|\.(?!\.))"
+_GOES_ON = r"[ \t]*+[^\s#;]|(?:\s++|#[^\n]*+)*+(?:[)\]},%+]|\.(?!\.))"
 
 
 def docstring_start(text: bytes, start: int, end: int) -> int | None:
@@ -19,4 +19,4 @@ def docstring_start(text: bytes, start: int, end: int) -> int | None:
             return None
     elif not (previous.startswith((b"def ", b"class ", b"async def ")) and previous.endswith(b":")):
         return None
-    return None if re.compile(_GOES_ON).match(text, end) else start - len(prefix)
+    return None if compile_pattern(_GOES_ON).match(text, end) else start - len(prefix)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-_TOKEN = rb'("[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"?)(\s*+:)?|[{}]'
+_TOKEN = rb'("[^"\\\n]*+(?:\\.[^"\\\n]*+|)*+"?)(\s*+:)?|[{}]'
 _KERNEL = rb'"(?:kernelspec"[\s:]*+\{[^{}]*?"language|language_info"[\s:]*+\{[^{}]*?"name)"\s*+:\s*+"([^"]++)"'
 _DEEPEST_CELL = 3
 """Format 4 keeps cells in the notebook's object, and format 3 in worksheets."""

@@ -10,7 +10,7 @@ Every pattern keeps to three things, which let a reader skip most of a file with
 
 import re
 from enum import Enum, auto
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 
@@ -57,7 +57,7 @@ class Mode:
     @cached_property
     def token(self) -> re.Pattern[bytes]:
         """Finds the next token. The number of the group that matched is that of its rule, from 1."""
-        return re.compile("|".join(f"{rule.pattern}()" for rule in self.token_rules).encode(), re.DOTALL)
+        return compile_pattern("|".join(f"{rule.pattern}()" for rule in self.token_rules))
 
     @cached_property
     def skip(self) -> re.Pattern[bytes]:
@@ -66,8 +66,14 @@ class Mode:
         is_literal = not any(rule.pattern[0] in "[(" for rule in self.rules)
         plain = f"[^{re.escape(''.join(sorted(firsts)))}]*+" if is_literal else ""
         tokens = "|".join(rule.pattern + (".*+" if _needs_a_step(rule) else "") for rule in self.rules)
-        # The empty branch ends the loop without a failure, after which Python before 3.11.5 loses its place.
-        return re.compile(rf"{plain}(?:(?>{tokens}|.)(?!\Z){plain}|)*+".encode(), re.DOTALL)
+        return compile_pattern(rf"{plain}(?:(?>{tokens}|.)(?!\Z){plain})*+")
+
+
+@cache
+def compile_pattern(pattern: str) -> re.Pattern[bytes]:
+    # Before 3.11.5, Python loses its place when a round of a possessive group fails. An empty branch never fails.
+    mended = re.sub(r"\\.|\)\*\+", lambda match: "|)*+" if match[0] == ")*+" else match[0], pattern)
+    return re.compile(mended.encode(), re.DOTALL)
 
 
 def _needs_a_step(rule: Rule) -> bool:
@@ -95,7 +101,7 @@ def until(closer: str, *, escapes: bool = False, one_line: bool = False) -> str:
     first, rest = re.escape(closer[0]), re.escape(closer[1:])
     plain = "[^" + first + (r"\\" if escapes else "") + (r"\n" if one_line else "") + "]*+"
     passes = [f"{first}(?!{rest})"] * bool(rest) + [r"\\.?"] * escapes
-    return plain + (f"(?:(?:{'|'.join(passes)}){plain})*+" if passes else "") + f"(?:{first}{rest})?+"
+    return plain + (f"(?:(?:{'|'.join(passes)}){plain})*+" if passes else "") + f"(?:{first}{rest})?"
 
 
 def quoted(quote: str, *, escapes: bool = True, one_line: bool = False) -> str:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from jitguard.syntax.lexing.docstrings import docstring_start
-from jitguard.syntax.lexing.rules import Mode, Role
+from jitguard.syntax.lexing.rules import Mode, Role, compile_pattern
 
 
 class Stretch(NamedTuple):
@@ -85,9 +85,7 @@ class Scanner:
             match = mode.token.match(text, start) or match
         rule = mode.token_rules[(match.lastindex or 0) - 1]
         if rule.whole:
-            match = (
-                re.compile(rule.whole.encode(), re.DOTALL).match(text, start, limit if heredoc else len(text)) or match
-            )
+            match = compile_pattern(rule.whole).match(text, start, limit if heredoc else len(text)) or match
         end, role = match.end(), rule.role
         if role is Role.MAYBE_DOCSTRING:
             opening = docstring_start(text, start, end)

@@ -117,7 +117,7 @@ def place_of(version: Version, line: int) -> str:
 def _name_at(version: Version, line: int) -> bytes:
     """The likely name of a line's function; empty if it has none."""
     block = version.block(line)
-    words = compiled(rb"(\w+)\s*+(?:[(=]|$)").findall(version.lines[block.start]) if block else []
+    words = compiled(rb"\b(\w++)\s*+(?:[(=]|$)").findall(version.lines[block.start]) if block else []
     return next((word for word in words if word not in (b"func", b"function", b"pub")), b"")
 
 

@@ -10,7 +10,7 @@ _SMALL_FILE = 1_500
 _LONGEST_FUNCTION = 1_500
 _LONGEST_HEAD = 400
 _TYPE_HEAD = rb"[ \t]*+[\w ]*\b(?:class|struct|interface|enum|trait|impl|module)\b(?![^(:]*\([^:]*$)"
-_BLOCK_HEAD = rb"[ \t]*+(?:if|elif|else|for|while|try|except|finally|with)\b[^#]*:\s*$"
+_BLOCK_HEAD = rb"[ \t]*+(?:if|elif|else|for|while|try|except|finally|with)\b[^#]*:\s*+$"
 _CONTROL = (
     rb"(?:if|else|elif|elsif|for|foreach|while|switch|case|catch|return|new|throw|do|try|synchronized \(|using|lock)\b"
 )
@@ -44,7 +44,7 @@ def head_above(lines: Sequence[bytes], line: int, *, braces: bool) -> int | None
     for head in range(line, max(-1, line - _LONGEST_FUNCTION if depth else line - 1), -1):
         text = lines[head]
         if (text[:depth].strip() or head == line) and pattern.match(text[:_LONGEST_HEAD]):
-            return None if compiled(_TYPE_HEAD).match(text) else head
+            return None if compiled(_TYPE_HEAD).match(text[:_LONGEST_HEAD]) else head
         # Past the statement that opens a block, an earlier nested function no longer holds the line.
         if not braces and text[:depth].strip() and compiled(_BLOCK_HEAD).match(text) and not (depth := _depth(text)):
             break
