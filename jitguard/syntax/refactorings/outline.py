@@ -185,7 +185,9 @@ class Outline:
             if role == "package":
                 self.namespace = (node.text or b"").decode(errors="replace")
             elif role == "supers":
-                parent.supers.update(WORD.findall(compiled(rb"<[^>]*+>*+|\[[^\]]*+\]?").sub(b"", node.text or b"")))
+                parent.supers.update(
+                    WORD.findall(compiled(rb"<[^>]{0,400}+>++|\[[^\]]*+\]?").sub(b"", node.text or b""))
+                )
             elif (name := match["name"][0]).start_byte not in named:
                 named.add(name.start_byte)
                 definition = self._define(node, role, match, parent)
