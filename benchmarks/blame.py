@@ -35,10 +35,10 @@ def own_answers(cases: list[Case], clones: Path, unseen: Mapping[str, RankerMode
             history = open_history(repository) if own[0].project in unseen else None
             with nullcontext() if history is None else history:
                 graph = BlameGraph(repository, project.settings.paths) if history is None else StoredGraph(history)
-                setup = (project.path_rules("HEAD"), ignored_revisions(project.reader("HEAD")))
+                ignored = ignored_revisions(project.repository.files_at("HEAD"))
                 # Ranked SZZ first: its lines cover the others', which then need few blames of their own.
                 for variant in reversed(get_args(Variant)):
-                    trace = make_tracer(project, graph, variant, *setup, unseen.get(own[0].project))
+                    trace = make_tracer(project, graph, variant, ignored, unseen.get(own[0].project))
                     for case in own:
                         suspects = trace(case.fix).suspects()[: 1 if variant == "ranked" else None]
                         answers[f"jitguard {variant}"][case.fix] = {suspect.commit for suspect in suspects}

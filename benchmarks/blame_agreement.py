@@ -21,14 +21,14 @@ def report(clone: Path, count: int) -> str:
         fixes = sorted({link.commit for link in find_links(mined)})
         fixes = random.Random(0).sample(fixes, min(count, len(fixes)))
         graphs = (StoredGraph(mined.history), BlameGraph(project.repository, project.settings.paths))
-        walkers = [make_walker(project, graph, "b", mined.rules, frozenset()) for graph in graphs]
+        walkers = [make_walker(project, graph, "b", frozenset()) for graph in graphs]
         lines = same_lines = same_fixes = 0
         for fix in fixes:
             stored, git = ({line[:2]: line.origin.commit for line in walker.trace(fix).lines} for walker in walkers)
             lines += len(stored.keys() | git.keys())
             same_lines += len(stored.items() & git.items())
             same_fixes += set(stored.values()) == set(git.values())
-        rankers = [make_tracer(project, graph, "ranked", mined.rules, frozenset()) for graph in graphs]
+        rankers = [make_tracer(project, graph, "ranked", frozenset()) for graph in graphs]
         ranked = fixes[:_RANKED_FIXES]
         same_ranked = sum(len({trace(fix).suspects()[0].commit for trace in rankers}) == 1 for fix in ranked)
         merges = sum(commit.is_merge for commit in mined.commits) / len(mined.commits)

@@ -15,7 +15,7 @@ from jitguard.evaluation.backtest import ranking_measures
 from jitguard.evaluation.measures import calibration_error
 from jitguard.features.rows import CHANGE_LAYOUT, feature_rows
 from jitguard.model.storage import load_starter
-from jitguard.review.assessment import level_of
+from jitguard.review.scoring import level_of
 from jitguard.workflow.examples import stored_change
 from jitguard.workflow.labelling import label
 from jitguard.workflow.linking import find_links
@@ -54,7 +54,7 @@ def measure(clone: Path, subject: Subject, szz: str, marks: tuple[float, float])
                 "starter": load_starter(),
                 "trained": train(mined, links, variant=szz).model,
             }
-            rows = [feature_rows(*stored_change(mined.history, c.oid), mined.rules, for_paper=True) for c in scored]
+            rows = [feature_rows(*stored_change(mined.history, c.oid), for_paper=True) for c in scored]
         with mined_history(project, subject.head) as mined:
             accused = {bug.introducer for bug in label(mined, find_links(mined), szz).bugs}
     if models["paper's forest"].kind != "trained":

@@ -11,9 +11,6 @@ from statistics import mean
 
 from benchmarks.forward_data import read_rows
 from jitguard.files import shipped
-from jitguard.git.commits import read_commits
-from jitguard.git.diffs import commit_diffs
-from jitguard.history.records import read_edits
 from jitguard.workflow.assessing import Assessor
 from jitguard.workflow.project import Project
 
@@ -30,13 +27,16 @@ def buggy_lines(data: Path, split: str) -> dict[str, dict[str, set[Line]]]:
     return found
 
 
-def hits(project: Project, assessor: Assessor, oid: str, buggy: set[Line]) -> dict[str, float]:
-    rated = [(line.risk, (file.path, line.line)) for file in assessor.commit(oid).review_order for line in file.lines]
-    (diffs,) = commit_diffs(project.repository, read_commits(project.repository, [oid]))
+def hits(assessor: Assessor, oid: str, buggy: set[Line]) -> dict[str, float]:
+    change = assessor.changes.named(oid)
+    rated = [
+        (line.risk, (file.path, line.line)) for file in assessor.assess(change).review_order for line in file.lines
+    ]
     lengths = {
-        (diffs[position].path, line + 1): len(edits.new.code[line].strip())
-        for position, edits in read_edits(diffs, project.path_rules(None)).items()
-        for line in edits.fresh_lines()
+        (file.path, line + 1): len(file.edits.new.code[line].strip())
+        for file in change.files
+        if file.edits
+        for line in file.edits.fresh_lines()
     }
     drawn = min(_SHOWN, len(lengths))
     return {
@@ -57,7 +57,7 @@ def main() -> None:
     for repository, commits in buggy_lines(options.data, options.split).items():
         clone = options.clones / repository.replace("/", "+")
         with Project(clone) as project, Assessor(project, model_path=options.model) as assessor:
-            results += [hits(project, assessor, oid, buggy) for oid, buggy in commits.items()]
+            results += [hits(assessor, oid, buggy) for oid, buggy in commits.items()]
     print(f"{len(results)} buggy commits")
     for name in results[0]:
         print(f"{name}: {mean(result[name] for result in results):.1%}")

@@ -14,7 +14,6 @@ from benchmarks.ranker_fitting import Example, fit_ranker
 from jitguard.files import shipped
 from jitguard.history.store import History
 from jitguard.model.ranker import RankerModel, save_ranker
-from jitguard.syntax.kinds import PathRules
 from jitguard.szz import candidates, clues, comparison, evidence, texts
 from jitguard.szz.graph import StoredGraph
 from jitguard.szz.variants import ignored_revisions
@@ -59,9 +58,9 @@ def _accusations(mined: Mined, repo: str) -> Iterator[Case]:
             earlier[commit.oid[:7]] = commit.oid
 
 
-def _weigher(project: Project, history: History, rules: PathRules) -> Callable[[str], bytes]:
+def _weigher(project: Project, history: History) -> Callable[[str], bytes]:
     graph, text = StoredGraph(history), texts.Texts(project.repository)
-    walker = make_walker(project, graph, "ranked", rules, ignored_revisions(project.reader("HEAD")))
+    walker = make_walker(project, graph, "ranked", ignored_revisions(project.repository.files_at("HEAD")))
     return lambda oid: json.dumps(
         evidence.weigh(candidates.Search(walker, text, graph.mined(oid)), graph, text)
     ).encode()

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.timing import JITGUARD, Timing, git, heading, measure, median, show
-from jitguard.syntax.kinds import Kind, builtin_kind
+from jitguard.syntax.kinds import FileKind, kind_by_path
 
 _REPEATS = 15
 _IMPORT = 'python -c "import pygit2"'
@@ -22,7 +22,7 @@ def time_hook(clone: Path) -> None:
     _check_out(clone)
     present = set(git(clone, "ls-files").splitlines())
     edits = Counter(git(clone, "log", "--format=", "--name-only", "--no-renames").splitlines())
-    paths = [p for p, _ in edits.most_common() if p in present and builtin_kind(p) is Kind.SOURCE][:3]
+    paths = [p for p, _ in edits.most_common() if p in present and kind_by_path(p) is FileKind.SOURCE][:3]
     measure([*JITGUARD, "install"], clone)
     os.environ["PRE_COMMIT_HOME"] = str(clone / ".git/pre-commit-home")
     managers = {

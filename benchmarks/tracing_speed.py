@@ -30,7 +30,7 @@ def milliseconds_per_fix(clone: Path, fixes: list[str], variant: str) -> float:
             assert history is not None
             with history:
                 judge = Judge(project.repository, VARIANTS[variant], frozenset())
-                walker = Walker(StoredGraph(history), judge, project.path_rules("HEAD"))
+                walker = Walker(StoredGraph(history), judge)
                 for fix in fixes[first : first + size]:
                     walker.trace(fix)
     return 1000 * (sum(os.times()[:4]) - start) / max(1, len(fixes))

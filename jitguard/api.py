@@ -14,7 +14,6 @@ from sklearn.ensemble import RandomForestClassifier
 from jitguard.errors import JitguardError
 from jitguard.features.kamei import METRICS
 from jitguard.features.rows import CHANGE_FEATURES
-from jitguard.git.commits import resolve_range
 from jitguard.linking.links import Link
 from jitguard.output.documents import assessment_document
 from jitguard.output.training import training_document
@@ -84,11 +83,7 @@ def assess(repository: PathName = ".", change: str | None = None, *, model: Path
     """As `jitguard check --format json`, for a commit, a range `A..B`, or by default the staged change."""
     path = None if model is None else os.path.expanduser(model)
     with _project(repository) as project, Assessor(project, model_path=path) as assessor:
-        if change is None:
-            return assessment_document(assessor.staged())
-        if ".." in change:
-            return assessment_document(assessor.range(*resolve_range(project.repository, change)))
-        return assessment_document(assessor.commit(change))
+        return assessment_document(assessor.assess(assessor.changes.named(change)))
 
 
 def estimator(

@@ -7,3 +7,12 @@ def counted(count: float, noun: str, plural: str = "") -> str:
 
 def shortened(text: str, width: int) -> str:
     return text if len(text) <= width else text[: width - 3] + "..."
+
+
+def percent(share: float) -> str:
+    """Never "0%" or "100%" for a chance that is neither."""
+    return "<1%" if 0 < share < 0.005 else ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
+
+
+def multiple(factor: float) -> str:
+    return f"{factor:.1f}x"

@@ -10,7 +10,7 @@ LAYERS = [
     "__init__ errors files settings parallel cluster spreadsheet wording",
     "git",
     "syntax ci",
-    "history issues",
+    "changes history issues",
     "linking",
     "szz",
     "features",

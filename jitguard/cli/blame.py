@@ -21,7 +21,7 @@ def blame(
 ) -> None:
     """Show which commits introduced what these commits fixed, and why."""
     from jitguard.output.blame import blame_document, blame_text
-    from jitguard.output.documents import to_json
+    from jitguard.output.documents import VERSION, to_json
     from jitguard.workflow import blaming
     from jitguard.workflow.fix_lists import Fix, read_fix_list
     from jitguard.workflow.project import Project
@@ -37,4 +37,4 @@ def blame(
         found = blaming.blame(project, wanted, szz.value if szz else project.settings.train.szz, progress)
     if found.skipped:
         warn(f"skipped {len(found.skipped):,} listed fixes that this repository lacks, such as {found.skipped[0]}")
-    print(to_json(blame_document(found)) if output_format is Format.JSON else blame_text(found))
+    print(to_json(VERSION | blame_document(found)) if output_format is Format.JSON else blame_text(found))

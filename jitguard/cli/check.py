@@ -8,9 +8,9 @@ import typer
 
 from jitguard.cli.common import Format, FormatOption, ModelOption, warn
 from jitguard.git.commits import resolve_range
-from jitguard.output.documents import assessment_document, commit_documents, to_json
+from jitguard.output.documents import VERSION, assessment_document, commit_documents, to_json
 from jitguard.output.terminal import wants_colour
-from jitguard.output.text import assessment_text, ranking_text
+from jitguard.output.text import View, assessment_text, ranking_text
 from jitguard.workflow.assessing import Assessor
 from jitguard.workflow.project import Project
 
@@ -28,18 +28,13 @@ def check(
 ) -> None:
     """Assess the staged change, a commit, or a range as one change."""
     with Project() as project, Assessor(project, model_path=model) as assessor:
-        if revision is None:
-            assessment = assessor.staged()
-        elif ".." in revision:
-            assessment = assessor.range(*resolve_range(project.repository, revision))
-        else:
-            assessment = assessor.commit(revision)
+        assessment = assessor.assess(assessor.changes.named(revision))
     if output_format is Format.JSON:
         for note in assessment.notes:
             warn(note)
         print(to_json(assessment_document(assessment)))
     else:
-        print(assessment_text(assessment, colour=wants_colour(sys.stdout)))
+        print(assessment_text(assessment, View(wants_colour(sys.stdout), project.repository.user_folder)))
 
 
 def rank(
@@ -55,6 +50,6 @@ def rank(
     for note in assessor.notes:
         warn(note)
     if output_format is Format.JSON:
-        print(to_json({"model": assessor.model.kind, "order": chosen, "commits": commit_documents(ranked)}))
+        print(to_json({**VERSION, "model": assessor.model.kind, "order": chosen, "commits": commit_documents(ranked)}))
     else:
         print(ranking_text(ranked, colour=wants_colour(sys.stdout)))

@@ -32,7 +32,7 @@ def dataset(
     ] = None,
 ) -> None:
     """Export each change with its 14 metrics and its labels."""
-    from jitguard.output.documents import to_json
+    from jitguard.output.documents import VERSION, to_json
     from jitguard.output.tables import csv_text, json_lines
     from jitguard.workflow.dataset import dataset_columns, dataset_rows
     from jitguard.workflow.labelling import label
@@ -48,4 +48,6 @@ def dataset(
     if table_format is TableFormat.CSV:
         write(csv_text(dataset_columns(labels), rows), output)
     else:
-        write(json_lines(rows) if table_format is TableFormat.JSONL else to_json({"rows": rows}) + "\n", output)
+        write(
+            json_lines(rows) if table_format is TableFormat.JSONL else to_json({**VERSION, "rows": rows}) + "\n", output
+        )

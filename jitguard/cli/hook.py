@@ -50,7 +50,7 @@ def block_code() -> int:
 def _check_staged(owns_process: bool) -> tuple[str, int]:
     """What to print, and the exit code."""
     from jitguard.output.terminal import wants_colour
-    from jitguard.output.text import hook_text
+    from jitguard.output.text import View, hook_text
     from jitguard.workflow.assessing import Assessor
     from jitguard.workflow.project import Project
 
@@ -58,8 +58,8 @@ def _check_staged(owns_process: bool) -> tuple[str, int]:
         settings = project.settings.hook
         time_limit = _time_limit(_SECONDS + settings.catch_up_seconds) if owns_process else nullcontext()
         with time_limit, Assessor(project, in_hook=True) as assessor:
-            assessment = assessor.staged()
-    text = hook_text(assessment, colour=wants_colour(sys.stdout))
+            assessment = assessor.assess(assessor.changes.staged())
+    text = hook_text(assessment, View(wants_colour(sys.stdout), project.repository.user_folder))
     limit = settings.block_above
     # A score made with the wrong model or an old history is no ground for blocking.
     is_sound = not assessment.stale and not assessor.notes

@@ -39,12 +39,12 @@ def links(
     output_format: FormatOption = Format.TEXT,
 ) -> None:
     """List the commits taken as bug fixes, with their evidence."""
-    from jitguard.output.documents import to_json
+    from jitguard.output.documents import VERSION, to_json
     from jitguard.output.links import links_document, links_text
 
     with linked_history(rev, issues, tracker, linker, cluster) as (mined, found):
         subjects = {commit.oid: commit.subject for commit in mined.commits}
-    print(to_json(links_document(found)) if output_format is Format.JSON else links_text(found, subjects))
+    print(to_json(VERSION | links_document(found)) if output_format is Format.JSON else links_text(found, subjects))
 
 
 @contextmanager

@@ -160,7 +160,7 @@ def estimator(
 
 
 def _print(result: Result, digest: Digest, output: Path | None, chosen: StudyFormat | None) -> None:
-    from jitguard.output.documents import to_json
+    from jitguard.output.documents import VERSION, to_json
     from jitguard.study.formats import study_csv, study_markdown, study_text
 
     match chosen or format_by_suffix(output, StudyFormat.TEXT):
@@ -169,7 +169,7 @@ def _print(result: Result, digest: Digest, output: Path | None, chosen: StudyFor
 
             text = study_page(result, digest)
         case StudyFormat.JSON:
-            text = to_json(result) + "\n"
+            text = to_json({**VERSION, **result}) + "\n"
         case StudyFormat.CSV:
             text = study_csv(result)
         case StudyFormat.MARKDOWN:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import fsum, log2
 
 from jitguard.history.past import Past
-from jitguard.history.records import Change, MinedFile
+from jitguard.history.records import ChangeRecord, MinedFile
 from jitguard.history.store import author_timeline, directory_of, file_timeline, subsystems_of
 
 METRICS = ("ns", "nd", "nf", "entropy", "la", "ld", "lt", "fix", "ndev", "age", "nuc", "exp", "rexp", "sexp")
@@ -16,7 +16,7 @@ YEAR = 365 * DAY
 Metrics = dict[str, float | None]
 
 
-def kamei_metrics(change: Change, past: Past | None, *, is_fix: bool | None = None) -> Metrics:
+def kamei_metrics(change: ChangeRecord, past: Past | None, *, is_fix: bool | None = None) -> Metrics:
     """All of `METRICS`, over files of every kind. What cannot be known is None.
 
     ns, nd, nf: subsystems (first path components), directories and files touched.
@@ -55,7 +55,7 @@ def entropy(sizes: Sequence[float]) -> float:
     return fsum(size / total * log2(total / size) for size in sizes if size)
 
 
-def _file_history(change: Change, past: Past) -> Metrics:
+def _file_history(change: ChangeRecord, past: Past) -> Metrics:
     history, count = past.history, max(1, len(change.files))
     earlier = [previous for previous in map(past.previous, change.files) if previous]
     commits: set[int] = set()
@@ -70,7 +70,7 @@ def _file_history(change: Change, past: Past) -> Metrics:
     }
 
 
-def _experience(change: Change, past: Past) -> Metrics:
+def _experience(change: ChangeRecord, past: Past) -> Metrics:
     history = past.history
     person, identity = history.person(change.author), history.identities.__getitem__
     own = past.commits(author_timeline(person))

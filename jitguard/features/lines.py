@@ -32,7 +32,7 @@ def line_rows(edits: FileEdits, *, is_new_file: bool, change_lines: float) -> di
     rated = sorted(fresh, key=lambda line: len(keys[line]), reverse=True)[:MAX_LINES_PER_FILE]
     if not rated:
         return {}
-    traits = {line: code_traits([code[line]]) for line in rated}
+    traits = {line: code_traits([code[line]], edits.language) for line in rated}
     words = {line: set(words_of(code[line])) for line in rated}
     uses = Counter(word for line in rated for word in words[line])
     repeats = Counter(map(keys.__getitem__, fresh))

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from jitguard.features.context import CHANGE_CONTEXT, FILE_CONTEXT, change_context, file_context
 from jitguard.features.kamei import DIFF_METRICS, Metrics, diff_metrics, entropy, kamei_metrics
 from jitguard.history.past import Past
-from jitguard.history.records import Change, MinedFile
-from jitguard.syntax.kinds import Kind, PathRules
+from jitguard.history.records import ChangeRecord, MinedFile
+from jitguard.syntax.kinds import FileKind
 from jitguard.syntax.traits import TRAITS
 
 _FILE_SHAPE = ("added", "deleted", "is_new", "is_removed", "is_header")
@@ -50,21 +50,11 @@ class Rows(NamedTuple):
         return any(self.change[column] for column in _WRITTEN)
 
 
-def kind_of(file: MinedFile, rules: PathRules, past: Past | None) -> Kind:
-    kind = rules.kind(file.path)
-    if kind is Kind.SOURCE:
-        # Only a file's first lines say that it is generated, and later diffs rarely show them.
-        previous = past.previous(file) if past else None
-        if file.generated or (previous and previous.generated):
-            return Kind.GENERATED
-    return kind
-
-
-def feature_rows(change: Change, past: Past | None, rules: PathRules, *, for_paper: bool = False) -> Rows:
-    by_kind: dict[Kind, dict[int, MinedFile]] = {kind: {} for kind in Kind}
+def feature_rows(change: ChangeRecord, past: Past | None, *, for_paper: bool = False) -> Rows:
+    by_kind: dict[FileKind, dict[int, MinedFile]] = {kind: {} for kind in FileKind}
     for position, file in enumerate(change.files):
-        by_kind[kind_of(file, rules, past)][position] = file
-    source = {position: file for position, file in by_kind[Kind.SOURCE].items() if file.packed_traits}
+        by_kind[file.kind][position] = file._replace(added=file.added + file.activated) if file.activated else file
+    source = {position: file for position, file in by_kind[FileKind.SOURCE].items() if file.packed_traits}
     if not source:
         return Rows([], {})
 
@@ -75,13 +65,13 @@ def feature_rows(change: Change, past: Past | None, rules: PathRules, *, for_pap
     surroundings = [
         len(source),
         sum(row[NEW_LINES] > 0 for row in own),
-        _added(by_kind[Kind.TEST]),
-        len(by_kind[Kind.TEST]),
-        _added(by_kind[Kind.DOCS]),
-        _added(by_kind[Kind.OTHER]),
+        _added(by_kind[FileKind.TEST]),
+        len(by_kind[FileKind.TEST]),
+        _added(by_kind[FileKind.DOCS]),
+        _added(by_kind[FileKind.OTHER]),
         entropy([row[NEW_LINES] for row in own]),
     ]
-    written = [file for kind in Kind if kind is not Kind.GENERATED for file in by_kind[kind].values()]
+    written = [file for kind in FileKind if kind.is_written_here for file in by_kind[kind].values()]
     change_row = [*totals, *surroundings, *diff_metrics(written).values()]
     file_rows = [[*row, *surroundings, totals[NEW_LINES]] for row in own]
     if past is not None:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from jitguard.errors import JitguardError
-from jitguard.git.repository import GitError, Repository
+from jitguard.git.repository import NOT_FOUND, GitError, Repository
 
 _FORMAT = "--format=%x00%P%x00%an%x00%ae%x00%at%x00%ct%x00%B%x00"
 _LATEST_TIME = 2**37
@@ -30,6 +30,11 @@ class Commit(NamedTuple):
     @property
     def subject(self) -> str:
         return self.message.lstrip().partition("\n")[0].rstrip()
+
+    @property
+    def parent(self) -> str | None:
+        """The first parent, if there is one."""
+        return self.parents[0] if self.parents else None
 
     @property
     def is_merge(self) -> bool:
@@ -65,7 +70,9 @@ def resolve_range(repository: Repository, text: str) -> tuple[str, str]:
 def merge_base(repository: Repository, one: str, other: str) -> str:
     try:
         return repository.text("merge-base", one, other)
-    except GitError:
+    except GitError as error:
+        if error.exit_code != NOT_FOUND:
+            raise
         hint = "Run `git fetch --unshallow`." if repository.is_shallow else "Name two related revisions."
         raise JitguardError(f"{one[:10]} and {other[:10]} have no common ancestor here", hint) from None
 

@@ -31,14 +31,19 @@ _BINARY_SUFFIXES = tuple(
 )
 
 
-def staged_diff(repository: Repository, head: str | None, *, timeout: float | None = None) -> list[FileDiff]:
+def staged_diff(repository: Repository, head: str | None) -> list[FileDiff]:
     """What `git commit` would record."""
     command = ("diff-index", "--cached", "--ita-invisible-in-index", head or repository.empty_tree)
-    return _diff(repository, command, timeout)
+    return _diff(repository, command)
+
+
+def has_unstaged_edits(repository: Repository) -> bool:
+    """Whether the work tree differs from the index, counting new files that git does not ignore."""
+    return bool(repository.work_tree and repository.run("status", "--porcelain", "--untracked-files=normal"))
 
 
 def tree_diff(repository: Repository, old: str | None, new: str) -> list[FileDiff]:
-    return _diff(repository, ("diff-tree", old or repository.empty_tree, new), None)
+    return _diff(repository, ("diff-tree", old or repository.empty_tree, new))
 
 
 def commit_diffs(
@@ -77,10 +82,10 @@ def diff_blobs(old: bytes, new: bytes) -> list[Hunk]:
     return parse_hunks(patch.data.removesuffix(b"\n"))
 
 
-def _diff(repository: Repository, command: tuple[str, ...], timeout: float | None) -> list[FileDiff]:
+def _diff(repository: Repository, command: tuple[str, ...]) -> list[FileDiff]:
     name, *sides = command
     try:
-        return _settle_binaries(repository, parse_diff(repository.run(name, *_PATCH, *sides, "--", timeout=timeout)))
+        return _settle_binaries(repository, parse_diff(repository.run(name, *_PATCH, *sides, "--")))
     except GitError:
         repository.refuse_if_partial()
     entries, _ = parse_listing(_run_or_explain(repository, name, *_LISTING, "--no-renames", *sides, "--"))

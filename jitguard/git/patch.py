@@ -26,6 +26,15 @@ class Content(IntEnum):
     """A symbolic link or submodule: one line of text to git, but never source."""
 
 
+class Span(NamedTuple):
+    """A hunk without its text. Lines count from 0."""
+
+    old_start: int
+    old_count: int
+    new_start: int
+    new_count: int
+
+
 class Hunk(NamedTuple):
     """Lines `old_start : old_start + old_count`, counted from 0, became the `new` ones."""
 
@@ -36,6 +45,10 @@ class Hunk(NamedTuple):
     removed: bytes
     """The removed lines, with a newline between them and none at the end."""
     added: bytes
+
+    @property
+    def span(self) -> Span:
+        return Span(self.old_start, self.old_count, self.new_start, self.new_count)
 
 
 class FileDiff(NamedTuple):

@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, Self
 
@@ -10,6 +11,10 @@ from jitguard.errors import JitguardError
 MAX_FILE_BYTES = 4_000_000
 """Larger files are not diffed."""
 
+NOT_FOUND = 1
+"""The exit code of a git query that worked and found nothing."""
+
+_HEAD_BYTES = 8000
 _OPTIONS = ("-c", f"core.bigFileThreshold={MAX_FILE_BYTES}", "-c", "core.fsmonitor=false")
 _ENVIRONMENT = {
     # A partial clone would otherwise go to the network for each missing object.
@@ -27,6 +32,7 @@ _THRIFTY_OPTIONS = tuple(
     "-c core.deltaBaseCacheLimit=32m -c core.packedGitLimit=64m -c core.packedGitWindowSize=4m".split()
 )
 _THRIFTY_ENVIRONMENT = {"MALLOC_TOP_PAD_": str(16 << 20), "MALLOC_MMAP_THRESHOLD_": str(16 << 20)}
+_PATH_VARIABLES = {"GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR"}
 _SMALLEST_TOLERATED_FILTER = 1_000_000
 """A clone that leaves out only files of this many bytes and more has nearly all source code."""
 _EMPTY_TREES = {
@@ -37,6 +43,8 @@ _EMPTY_TREES = {
 
 class GitError(JitguardError):
     """git refused a command."""
+
+    exit_code = 0
 
 
 def decode(raw: bytes) -> str:
@@ -79,6 +87,9 @@ class Repository:
         self.is_shallow = answer[2] == "true"
         self.empty_tree = _EMPTY_TREES[answer[3]]
         self.work_tree = os.path.normpath(os.path.join(here, answer[5])) if answer[4] == "true" else None
+        # git starts a hook at the top, and tells it where the user was.
+        below = os.path.relpath(here, self.work_tree or here).replace(os.sep, "/")
+        self.user_folder = os.environ.get("GIT_PREFIX", "") if below == "." else below
         self._directory = self.work_tree or self.git_dir
         self._location = {"GIT_DIR": self.git_dir}
         if self.work_tree:
@@ -110,9 +121,14 @@ class Repository:
         # GIT_INDEX_FILE stays: `git commit -a` names its index that way.
         options: tuple[str, ...] = _OPTIONS
         environment = {**os.environ, **_ENVIRONMENT, **self._location}
+        directory = self._directory
         if arguments[0] in ("diff-index", "diff-tree"):
             options += _DIFF_OPTIONS
             environment.pop("GIT_WORK_TREE", None)
+            # Even a bare git takes a file that it finds at hand for the staged one, without converting or filtering it.
+            directory = self.git_dir
+            for name in environment.keys() & _PATH_VARIABLES:
+                environment[name] = os.path.join(self._directory, environment[name])
             environment |= {"GIT_ATTR_NOSYSTEM": "1", "GIT_ATTR_SOURCE": self.empty_tree}
         if arguments[0] in ("diff-tree", "cat-file"):
             options += _THRIFTY_OPTIONS
@@ -123,7 +139,7 @@ class Repository:
         try:
             return subprocess.Popen(
                 ["git", *options, *arguments],
-                cwd=self._directory,
+                cwd=directory,
                 env=environment,
                 stdin=pipe,
                 stdout=pipe,
@@ -146,7 +162,9 @@ class Repository:
                 raise TimeoutError from None
         if process.returncode:
             reason = " ".join(decode(errors).split()).removeprefix("fatal: ")
-            raise GitError(f"git {arguments[0]} failed: {reason or f'exit code {process.returncode}'}")
+            error = GitError(f"git {arguments[0]} failed: {reason or f'exit code {process.returncode}'}")
+            error.exit_code = process.returncode
+            raise error
         return output
 
     def text(self, *arguments: str) -> str:
@@ -179,6 +197,18 @@ class Repository:
         found = self.read_object(name)
         return found[1] if found else None
 
+    def blob_head(self, blob: str) -> bytes:
+        """The first bytes of a blob that may be huge; none if it is missing."""
+        with self.start("cat-file", "blob", blob) as process:
+            assert process.stdout
+            head: bytes = process.stdout.read(_HEAD_BYTES)
+            process.kill()
+        return head
+
+    def files_at(self, commit: str | None) -> Callable[[str], bytes | None]:
+        """A function from a path to that commit's file, or to None if there is none."""
+        return lambda path: self.blob(f"{commit}:{path}") if commit else None
+
     def blob_sizes(self, ids: list[str]) -> dict[str, int]:
         """The sizes in bytes of those of `ids` that the repository has."""
         try:
@@ -204,7 +234,9 @@ class Repository:
         """The git settings whose keys match a regular expression."""
         try:
             entries = decode(self.run("config", "-z", "--get-regexp", pattern)).split("\0")[:-1]
-        except GitError:
+        except GitError as error:
+            if error.exit_code != NOT_FOUND:
+                raise
             return {}
         return {key: value for key, _, value in (entry.partition("\n") for entry in entries)}
 

@@ -3,13 +3,15 @@
 import zlib
 from array import array
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from jitguard.git.patch import Content
 from jitguard.git.repository import decode, encode
 from jitguard.history.ancestry import Numbers
 from jitguard.history.database import Database
 from jitguard.history.records import MinedFile, unpack_rows
+from jitguard.history.tables import CheckpointRow, RevisionRow
+from jitguard.syntax.kinds import FileKind
 
 # An origin packs commit number, file position and line into one integer; a revision id is its top part.
 FILE_BITS = 20
@@ -22,6 +24,7 @@ _CHECKPOINT_EVERY = 24
 _CACHED_LINES = 4_000_000
 _CACHED_REVISIONS = 30_000
 _CONTENTS = tuple(Content)
+_KINDS = tuple(FileKind)
 _READABLE = (Content.TEXT, Content.LINK)
 
 
@@ -34,7 +37,6 @@ class Revision(NamedTuple):
     length: int
     replay: int
     """Versions to replay since the last checkpoint."""
-    generated: bool
     previous: int
     other_sides: bytes
     """For a merge, per further parent: the previous id, the number of spans, then the spans."""
@@ -43,9 +45,6 @@ class Revision(NamedTuple):
     @property
     def commit(self) -> int:
         return self.id >> FILE_BITS
-
-    def marked_file(self) -> MinedFile:
-        return self.file.as_generated() if self.generated else self.file
 
     def sides(self) -> list[tuple[int, Iterable[Sequence[int]]]]:
         """Each previous version's id (`UNKNOWN` if none), with the spans that lead from it to this one."""
@@ -76,13 +75,12 @@ class AnnotationGraph:
 
     def revision(self, revision_id: int) -> Revision:
         if revision_id not in self._revisions:
-            row = self._database.execute("SELECT * FROM revisions WHERE id = ?", (revision_id,)).fetchone()
+            (row,) = self._database.select(RevisionRow, "id = ?", revision_id)
             self._remember(_from_row(row))
         return self._revisions[revision_id]
 
     def revisions_of(self, commit: int) -> list[Revision]:
-        query = "SELECT * FROM revisions WHERE id >= ? AND id < ?"
-        rows = self._database.execute(query, (commit << FILE_BITS, (commit + 1) << FILE_BITS))
+        rows = self._database.select(RevisionRow, "id >= ? AND id < ?", commit << FILE_BITS, (commit + 1) << FILE_BITS)
         return [self._remember(_from_row(row)) for row in rows]
 
     def versions(self, path: str, blob: str | None) -> list[int]:
@@ -92,7 +90,7 @@ class AnnotationGraph:
         """
         low, high = _key(path, blob or "0"), _key(path, blob or "fffffff")
         rows = self._database.execute("SELECT id FROM revisions WHERE key BETWEEN ? AND ?", (low, high))
-        return [row[0] for row in rows]
+        return [revision_id for (revision_id,) in rows]
 
     def count(self, content: Content) -> int:
         """The revisions that are not text for that reason."""
@@ -121,21 +119,15 @@ class AnnotationGraph:
             earlier[0].lineage if earlier else revision_id,
             max(0, (first.length if first else 0) + file.added - file.deleted),
             0 if is_checkpoint else min(replay, 2 * _CHECKPOINT_EVERY),
-            file.generated or any(previous.generated for previous in earlier),
             first.id if first else UNKNOWN,
             others.tobytes(),
             file,
         )
-        old_path = None if file.old_path == file.path else encode(file.old_path)
-        stored_file = (encode(file.path), old_path, file.blob, file.old_blob, int(file.content), *file[5:])
-        self._database.execute(
-            "INSERT INTO revisions VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
-            (revision_id, _key(file.path, file.blob or "0"), *revision[1:7], *stored_file),
-        )
+        self._database.insert(_to_row(revision))
         self._remember(revision)
         if is_checkpoint:
             packed = zlib.compress(self.annotate(revision_id).tobytes(), 1)
-            self._database.execute("INSERT INTO checkpoints VALUES (?, ?)", (revision_id, packed))
+            self._database.insert(CheckpointRow(revision_id, packed))
         return revision
 
     def annotate(self, revision_id: int) -> Numbers:
@@ -151,9 +143,8 @@ class AnnotationGraph:
                 pending.pop()
                 continue
             revision = self.revision(pending[-1])
-            query = "SELECT origins FROM checkpoints WHERE revision = ?"
-            if revision.replay == 0 and (row := self._database.execute(query, (revision.id,)).fetchone()):
-                origins = array("q", zlib.decompress(row[0]))
+            if revision.replay == 0 and (rows := self._database.select(CheckpointRow, "revision = ?", revision.id)):
+                origins = array("q", zlib.decompress(rows[0].origins))
             elif revision.file.content not in _READABLE:
                 origins = array("q")
             else:
@@ -201,8 +192,44 @@ def _key(path: str, blob: str) -> int:
     return zlib.crc32(encode(path)) << 28 | int(blob[:7], 16)
 
 
-def _from_row(row: tuple[Any, ...]) -> Revision:
-    path = decode(row[8])
-    old_path = decode(row[9]) if row[9] else path
-    file = MinedFile(path, old_path, row[10], row[11], _CONTENTS[row[12]], *row[13:])
-    return Revision(row[0], row[2], row[3], row[4], bool(row[5]), row[6], row[7], file)
+def _to_row(revision: Revision) -> RevisionRow:
+    file = revision.file
+    return RevisionRow(
+        id=revision.id,
+        key=_key(file.path, file.blob or "0"),
+        lineage=revision.lineage,
+        length=revision.length,
+        replay=revision.replay,
+        previous=revision.previous,
+        other_sides=revision.other_sides,
+        path=encode(file.path),
+        old_path=b"" if file.old_path == file.path else encode(file.old_path),
+        blob=file.blob,
+        old_blob=file.old_blob,
+        content=int(file.content),
+        kind=_KINDS.index(file.kind),
+        added=file.added,
+        deleted=file.deleted,
+        activated=file.activated,
+        spans=file.packed_spans,
+        sources=file.packed_sources,
+        traits=file.packed_traits,
+    )
+
+
+def _from_row(row: RevisionRow) -> Revision:
+    file = MinedFile(
+        decode(row.path),
+        decode(row.old_path or row.path),
+        row.blob,
+        row.old_blob,
+        _CONTENTS[row.content],
+        _KINDS[row.kind],
+        row.added,
+        row.deleted,
+        row.activated,
+        row.spans,
+        row.sources,
+        row.traits,
+    )
+    return Revision(row.id, row.lineage, row.length, row.replay, row.previous, row.other_sides, file)

@@ -1,5 +1,6 @@
-"""The SQLite file behind the mined history: its schema, its lock and its named arrays."""
+"""The SQLite file behind the mined history: its checked rows, its lock and its named arrays."""
 
+import marshal
 import os
 import sqlite3
 import sys
@@ -7,40 +8,19 @@ import time
 from array import array
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from typing import Any, TypeVar
+from zlib import crc32
 
 from jitguard.errors import JitguardError
 from jitguard.git.repository import encode
 from jitguard.history.ancestry import Numbers
-
-CACHE_VERSION = 2
-"""Raise this whenever mining would store something else; older caches are then rebuilt."""
+from jitguard.history.tables import CACHE_VERSION, SCHEMA, TABLES, ArrayRow, NoteRow, ResultRow, Row
 
 _ARRAY_PIECE = 2048
 """Numbers per row, so that adding a commit to a long history rewrites little."""
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
-_SCHEMA = f"""
-PRAGMA journal_mode = WAL;
-BEGIN;
-CREATE TABLE commits (
-    number INTEGER PRIMARY KEY, oid TEXT UNIQUE, parents TEXT, name TEXT, email TEXT,
-    author_time INTEGER, commit_time INTEGER, subject TEXT, ancestry BLOB
-);
-CREATE TABLE revisions (
-    id INTEGER PRIMARY KEY, key INTEGER, lineage INTEGER, length INTEGER, replay INTEGER,
-    inherited_mark INTEGER, previous INTEGER, other_sides BLOB,
-    path BLOB, old_path BLOB, blob TEXT, old_blob TEXT, content INTEGER, added INTEGER, deleted INTEGER,
-    generated INTEGER, spans BLOB, sources BLOB, traits BLOB
-);
-CREATE INDEX revisions_by_key ON revisions (key);
-CREATE INDEX revisions_not_text ON revisions (content) WHERE content != 0;
-CREATE TABLE checkpoints (revision INTEGER PRIMARY KEY, origins BLOB);
-CREATE TABLE arrays (name BLOB, start INTEGER, numbers BLOB, PRIMARY KEY (name, start));
-CREATE TABLE notes (name TEXT PRIMARY KEY, value TEXT);
-CREATE TABLE results (kind TEXT, oid TEXT, signature TEXT, value BLOB, PRIMARY KEY (kind, oid));
-PRAGMA user_version = {CACHE_VERSION};
-COMMIT;
-"""
+RowOfTable = TypeVar("RowOfTable", bound=Row)
 
 
 class Busy(JitguardError):
@@ -53,7 +33,6 @@ class Database:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
         self.execute = connection.execute
-        self.execute_many = connection.executemany
         self._arrays: dict[str, Numbers] = {}
         self._changed_from: dict[str, int] = {}
         # It is a cache: after a power cut, `train` rebuilds it.
@@ -80,10 +59,12 @@ class Database:
         try:
             if connection.execute("PRAGMA user_version").fetchone()[0] == CACHE_VERSION:
                 # Every reader starts with these.
-                connection.execute("SELECT * FROM notes").fetchall()
-                return cls(connection)
+                database = cls(connection)
+                database.select(NoteRow)
+                return database
         except sqlite3.Error as error:
-            if error.sqlite_errorcode & 0xFF not in _DAMAGED:
+            # An error without a code is about a value.
+            if getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF not in _DAMAGED:
                 connection.close()
                 raise
         connection.close()
@@ -96,18 +77,31 @@ class Database:
             with suppress(FileNotFoundError):
                 os.remove(_path(directory) + suffix)
         connection = sqlite3.connect(_path(directory), isolation_level=None)
-        connection.executescript(_SCHEMA)
+        connection.executescript(SCHEMA)
         return cls(connection)
 
     def close(self) -> None:
         self._connection.close()
 
     def is_whole(self) -> bool:
-        """Check every page, which takes too long for the hook."""
+        """Check every page and value, which takes too long for the hook."""
         try:
-            return bool(self.execute("PRAGMA quick_check(1)").fetchone()[0] == "ok")
+            if self.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
+                return False
+            return all(all(map(_is_intact, self.execute(f"SELECT * FROM {table}"))) for table in TABLES.values())
         except (sqlite3.DatabaseError, UnicodeDecodeError):
             return False
+
+    def insert(self, row: Row) -> None:
+        """Add a row, in place of any with the same key."""
+        self.execute(f"REPLACE INTO {TABLES[type(row)]} VALUES ({'?,' * len(row)}?)", (*row, _checksum(tuple(row))))
+
+    def select(self, shape: type[RowOfTable], where: str = "1", *values: object) -> list[RowOfTable]:
+        """The rows of `shape`'s table that meet a condition in SQL."""
+        rows = self.execute(f"SELECT * FROM {TABLES[shape]} WHERE {where}", values).fetchall()
+        if not all(map(_is_intact, rows)):
+            raise sqlite3.DatabaseError("a stored value is damaged")
+        return [tuple.__new__(shape, row[:-1]) for row in rows]
 
     def refresh(self) -> None:
         """See what others have written, and drop what was not saved."""
@@ -117,12 +111,10 @@ class Database:
         self.execute("BEGIN")
 
     def save(self) -> None:
-        rows = (
-            (encode(name), start, self._arrays[name][start : start + _ARRAY_PIECE].tobytes())
-            for name, first in self._changed_from.items()
-            for start in range(first - first % _ARRAY_PIECE, len(self._arrays[name]), _ARRAY_PIECE)
-        )
-        self.execute_many("REPLACE INTO arrays VALUES (?, ?, ?)", rows)
+        for name, first in self._changed_from.items():
+            numbers = self._arrays[name]
+            for start in range(first - first % _ARRAY_PIECE, len(numbers), _ARRAY_PIECE):
+                self.insert(ArrayRow(encode(name), start, numbers[start : start + _ARRAY_PIECE].tobytes()))
         self._changed_from.clear()
         self.execute("COMMIT")
         self.execute("BEGIN")
@@ -137,8 +129,8 @@ class Database:
     def array(self, name: str) -> Numbers:
         """A named list of numbers, empty if unknown. Read in large pieces, long ones cost the hook little."""
         if name not in self._arrays:
-            rows = self.execute("SELECT numbers FROM arrays WHERE name = ? ORDER BY start", (encode(name),))
-            self._arrays[name] = array("q", b"".join([row[0] for row in rows]))
+            rows = self.select(ArrayRow, "name = ? ORDER BY start", encode(name))
+            self._arrays[name] = array("q", b"".join([row.numbers for row in rows]))
         return self._arrays[name]
 
     def append(self, name: str, number: int) -> None:
@@ -157,20 +149,18 @@ class Database:
         self._arrays.clear()
 
     def note(self, name: str) -> str:
-        row = self.execute("SELECT value FROM notes WHERE name = ?", (name,)).fetchone()
-        return str(row[0]) if row else ""
+        return "".join(row.value for row in self.select(NoteRow, "name = ?", name))
 
     def set_note(self, name: str, value: str) -> None:
-        self.execute("REPLACE INTO notes VALUES (?, ?)", (name, value))
+        self.insert(NoteRow(name, value))
 
     def results(self, kind: str, signature: str) -> dict[str, bytes]:
         """Per-commit results of later stages, if they were computed under the same `signature`."""
-        query = "SELECT oid, value FROM results WHERE kind = ? AND signature = ?"
-        return dict(self.execute(query, (kind, signature)))
+        return {row.oid: row.value for row in self.select(ResultRow, "kind = ? AND signature = ?", kind, signature)}
 
     def set_results(self, kind: str, signature: str, values: dict[str, bytes]) -> None:
-        rows = ((kind, oid, signature, value) for oid, value in values.items())
-        self.execute_many("REPLACE INTO results VALUES (?, ?, ?, ?)", rows)
+        for oid, value in values.items():
+            self.insert(ResultRow(kind, oid, signature, value))
 
     def drop_results_after(self, kind: str, number: int) -> None:
         later = "SELECT oid FROM commits WHERE number > ?"
@@ -207,6 +197,15 @@ def _try_lock(lock: sqlite3.Connection) -> bool:
             raise
         return False
     return True
+
+
+def _checksum(values: tuple[Any, ...]) -> int:
+    # Later versions of marshal write equal values differently, by whether they are shared.
+    return crc32(marshal.dumps(values, 2))
+
+
+def _is_intact(stored: tuple[Any, ...]) -> bool:
+    return bool(_checksum(stored[:-1]) == stored[-1])
 
 
 def _path(directory: str) -> str:

@@ -4,40 +4,35 @@ import time
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from jitguard.changes.reading import MAX_ANALYSED_LINES, Reader
 from jitguard.git.commits import Commit
 from jitguard.git.diffs import commit_diffs, merge_diffs
 from jitguard.git.patch import FileDiff
 from jitguard.git.repository import Repository
-from jitguard.history.records import MAX_ANALYSED_LINES, MinedCommit, read_edits, summarise
+from jitguard.history.records import MinedCommit
 from jitguard.parallel import Progress, map_batches, no_progress
 from jitguard.settings import PathSettings
-from jitguard.syntax.kinds import PathRules
 
 _SECONDS_PER_FILE = 1e-4
 _SECONDS_PER_LINE = 5e-6
-
-
-def mining_rules(paths: PathSettings) -> PathRules:
-    """Which files' text is analysed. Exclusions apply later, so changing them costs no mining."""
-    return PathRules(PathSettings(source=paths.source))
 
 
 def mine(
     repository: Repository, paths: PathSettings, commits: Sequence[Commit], *, deadline: float | None = None
 ) -> Iterator[MinedCommit]:
     """Mine in this process, in order. Raises `TimeoutError` at the deadline."""
-    rules = mining_rules(paths)
+    reader = Reader(repository, paths)
     plain = commit_diffs(repository, [c for c in commits if not c.is_merge], deadline=deadline)
     merged = merge_diffs(repository, [c for c in commits if c.is_merge], deadline=deadline)
     for commit in commits:
         if commit.is_merge:
-            sides = [summarise(diffs, {}) for diffs in next(merged)]
+            sides = reader.merge(commit, next(merged))
             yield MinedCommit(commit, [file[0] for file in sides], [file[1:] for file in sides])
         else:
             diffs = next(plain)
             if deadline is not None and time.monotonic() + _expected_seconds(diffs) > deadline:
                 raise TimeoutError
-            yield MinedCommit(commit, summarise(diffs, read_edits(diffs, rules)))
+            yield MinedCommit(commit, [file.record for file in reader.commit(commit, diffs)])
 
 
 def mine_in_parallel(

@@ -1,5 +1,6 @@
 """The history that one change may see: its ancestors and nothing else."""
 
+from jitguard.git.commits import Commit
 from jitguard.history.ancestry import Ancestry, Numbers
 from jitguard.history.annotation import Revision
 from jitguard.history.records import MinedFile
@@ -13,6 +14,10 @@ class Past:
         self.ancestry = Ancestry() if parent is None else history.ancestry(parent)
         self.stale = stale
         self._previous: dict[str, Revision | None] = {}
+
+    def before(self, commit: Commit) -> "Past":
+        """What one of the mined commits could see."""
+        return Past(self.history, self.history.mined_number(commit.parent) if commit.parent else None)
 
     def previous(self, file: MinedFile) -> Revision | None:
         """The version that the change edits; None for a new file."""

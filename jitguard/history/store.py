@@ -2,7 +2,7 @@
 
 from array import array
 from collections.abc import Iterable
-from typing import Any, Self
+from typing import Self
 from zlib import crc32
 
 from jitguard.errors import JitguardError
@@ -13,6 +13,7 @@ from jitguard.history.annotation import FILE_BITS, LINE_BITS, AnnotationGraph, R
 from jitguard.history.database import Database
 from jitguard.history.people import Mailmap
 from jitguard.history.records import MinedCommit, MinedFile
+from jitguard.history.tables import CommitRow
 
 _MAX_COMMITS = 1 << (63 - FILE_BITS - LINE_BITS)
 
@@ -98,7 +99,7 @@ class History:
             row = self.database.execute("SELECT number FROM commits WHERE oid = ?", (oid,)).fetchone()
             if row is None:
                 return None
-            self._numbers[oid] = row[0]
+            (self._numbers[oid],) = row
         return self._numbers[oid]
 
     def mined_number(self, oid: str) -> int:
@@ -110,11 +111,12 @@ class History:
 
     def commit(self, number: int) -> Commit:
         """The stored header, whose message is the subject alone."""
-        return _commit(self.database.execute("SELECT * FROM commits WHERE number = ?", (number,)).fetchone())
+        (row,) = self.database.select(CommitRow, "number = ?", number)
+        author = Author(row.name, row.email, row.author_time)
+        return Commit(row.oid, tuple(row.parents.split()), author, row.commit_time, row.subject)
 
     def files(self, number: int) -> list[MinedFile]:
-        """A commit's files. One counts as generated if an earlier version said that it was."""
-        return [revision.marked_file() for revision in self.graph.revisions_of(number)]
+        return [revision.file for revision in self.graph.revisions_of(number)]
 
     def mined(self, number: int) -> MinedCommit:
         return MinedCommit(self.commit(number), self.files(number))
@@ -129,13 +131,13 @@ class History:
         """Commits behind which all is stored: the tips, and some older ones in case a rebase has removed those."""
         numbers = ",".join(str(len(self) - 4**power) for power in range(1, 10))
         rows = self.database.execute(f"SELECT oid FROM commits WHERE number IN ({numbers})")
-        return self.tips | {row[0] for row in rows}
+        return self.tips | {oid for (oid,) in rows}
 
     def ancestry(self, number: int) -> Ancestry:
         """A commit and all that it reaches."""
         if number not in self._ancestries:
-            row = self.database.execute("SELECT ancestry FROM commits WHERE number = ?", (number,)).fetchone()
-            self._ancestries[number] = Ancestry(array("i", row[0]))
+            (row,) = self.database.select(CommitRow, "number = ?", number)
+            self._ancestries[number] = Ancestry(array("i", row.ancestry))
         return self._ancestries[number]
 
     def fix_timeline(self, name: str) -> Numbers:
@@ -171,7 +173,7 @@ class History:
         ancestry = self._ancestries[number] = Ancestry.of(number, parents)
         self._numbers[commit.oid] = number
         header = (commit.oid, " ".join(commit.parents), *commit.author, commit.commit_time, commit.subject)
-        database.execute("INSERT INTO commits VALUES (?,?,?,?,?,?,?,?,?)", (number, *header, ancestry.bounds.tobytes()))
+        database.insert(CommitRow(number, *header, ancestry.bounds.tobytes()))
         self.tips.difference_update(commit.parents)
         self.tips.add(commit.oid)
 
@@ -214,10 +216,6 @@ class History:
         if not mined.commit.is_merge:
             for subsystem in subsystems_of(mined.files):
                 self.database.append(author_timeline(person, subsystem), number)
-
-
-def _commit(row: tuple[Any, ...]) -> Commit:
-    return Commit(row[1], tuple(row[2].split()), Author(*row[3:6]), row[6], row[7])
 
 
 def _digest(text: str) -> int:

@@ -1,5 +1,6 @@
 """Bringing the mined history up to a commit: fully for `train`, within a time budget for the hook."""
 
+import json
 import sqlite3
 import time
 from collections.abc import Callable, Sequence
@@ -8,7 +9,7 @@ from contextlib import AbstractContextManager, suppress
 from jitguard.errors import JitguardError
 from jitguard.git.commits import Commit, list_commits, replacements
 from jitguard.git.repository import Repository
-from jitguard.history.database import Database, write_lock
+from jitguard.history.database import Busy, Database, write_lock
 from jitguard.history.mining import mine, mine_in_parallel
 from jitguard.history.past import Past
 from jitguard.history.records import MinedCommit
@@ -23,6 +24,7 @@ _SAVE_EVERY_SECONDS = 10.0
 """What a killed `train` loses at most."""
 _READER_WAIT_SECONDS = 0.05
 _WRITER_WAIT_SECONDS = 30.0
+_CANNOT_WRITE = (Busy, sqlite3.OperationalError, OSError)
 
 
 def open_history(repository: Repository) -> History | None:
@@ -39,7 +41,7 @@ def start_history(repository: Repository, paths: PathSettings, tip: str | None, 
     """A store to catch up from nothing, for a model that was trained elsewhere; None if none can be made."""
     if repository.is_shallow:
         return None
-    with suppress(JitguardError, sqlite3.Error, OSError), _lock(repository, budget):
+    with suppress(*_CANNOT_WRITE), _lock(repository, budget):
         if (history := _open(repository, wait=_READER_WAIT_SECONDS)) is None:
             history = _empty_history(repository, paths)
             _use_mailmap(history, repository, tip)
@@ -65,7 +67,7 @@ def build_history(
     try:
         _use_mailmap(history, repository, commits[-1].oid)
         new = [commit for commit in commits if commit.oid not in known]
-        _record(history, repository, paths, new, is_fix, progress)
+        _record(history, repository, new, is_fix, progress)
     except BaseException:
         history.database.close()
         raise
@@ -73,12 +75,12 @@ def build_history(
 
 
 def catch_up(
-    history: History, repository: Repository, paths: PathSettings, tip: str, is_fix: IsFix, budget: float | None
+    history: History, repository: Repository, tip: str, is_fix: IsFix, budget: float | None, note: Callable[[str], None]
 ) -> Past | None:
     """The past as of `tip`, after mining what is missing.
 
-    Where that takes over `budget` seconds or the store cannot be written, the result is a stale
-    past, as of the nearest mined ancestor, or None if none was found.
+    Where that takes over `budget` seconds, the store cannot be written or git fails, the result is a stale
+    past, as of the nearest mined ancestor, or None if none was found. `note` is told of git's failure.
     """
     if (number := history.number(tip)) is not None:
         return Past(history, number)
@@ -88,13 +90,16 @@ def catch_up(
         listed = list_commits(repository, tip, history.landmarks(), timeout=None if budget is None else budget + 0.2)
     except TimeoutError:
         return None
-    with suppress(JitguardError, sqlite3.Error, OSError), _lock(repository, budget):
-        history.refresh()
-        new = [commit for commit in listed if history.number(commit.oid) is None]
-        if deadline is None:
-            _record(history, repository, paths, new, is_fix, no_progress)
-        else:
-            _record_until(deadline, history, repository, paths, new, is_fix)
+    try:
+        with suppress(*_CANNOT_WRITE), _lock(repository, budget):
+            history.refresh()
+            new = [commit for commit in listed if history.number(commit.oid) is None]
+            if deadline is None:
+                _record(history, repository, new, is_fix, no_progress)
+            else:
+                _record_until(deadline, history, repository, new, is_fix)
+    except JitguardError as error:
+        note(f"the latest commits cannot be read: {error}")
     history.refresh()
     first_parents = {commit.oid: commit.parents[0] for commit in listed if commit.parents}
     nearest: str | None = tip
@@ -109,14 +114,16 @@ def _open(repository: Repository, *, wait: float) -> History | None:
     return History(database) if database else None
 
 
-def _premises(repository: Repository, paths: PathSettings) -> str:
-    """What mining depends on, besides the commits."""
-    return ascii((paths.source, replacements(repository)))
+def _mined_under(history: History) -> PathSettings:
+    """A store keeps the settings that it began with, so that all its commits are read alike until `train`."""
+    return PathSettings(
+        **{name: tuple(patterns) for name, patterns in json.loads(history.database.note("paths")).items()}
+    )
 
 
 def is_outdated(history: History, repository: Repository, paths: PathSettings) -> bool:
     """Whether mining the same commits now would store something else."""
-    if history.database.note("premises") != _premises(repository, paths):
+    if _mined_under(history) != paths or history.database.note("replacements") != ascii(replacements(repository)):
         return True
     # A file that has arrived since changes the origins of lines in all its later versions.
     needs = history.graph.missing_blobs()
@@ -130,7 +137,8 @@ def _lock(repository: Repository, budget: float | None) -> AbstractContextManage
 
 def _empty_history(repository: Repository, paths: PathSettings) -> History:
     history = History(Database.create(repository.state_dir))
-    history.database.set_note("premises", _premises(repository, paths))
+    history.database.set_note("paths", json.dumps(paths._asdict()))
+    history.database.set_note("replacements", ascii(replacements(repository)))
     return history
 
 
@@ -142,13 +150,12 @@ def _use_mailmap(history: History, repository: Repository, tip: str | None) -> N
 def _record(
     history: History,
     repository: Repository,
-    paths: PathSettings,
     commits: Sequence[Commit],
     is_fix: IsFix,
     progress: Progress,
 ) -> None:
     saved_at = time.monotonic()
-    for mined in mine_in_parallel(repository, paths, commits, progress):
+    for mined in mine_in_parallel(repository, _mined_under(history), commits, progress):
         history.add(mined, is_fix=is_fix(mined))
         if time.monotonic() - saved_at > _SAVE_EVERY_SECONDS:
             history.save()
@@ -160,12 +167,11 @@ def _record_until(
     deadline: float,
     history: History,
     repository: Repository,
-    paths: PathSettings,
     commits: Sequence[Commit],
     is_fix: IsFix,
 ) -> None:
     with suppress(TimeoutError):
-        for mined in mine(repository, paths, commits, deadline=deadline):
+        for mined in mine(repository, _mined_under(history), commits, deadline=deadline):
             history.add(mined, is_fix=is_fix(mined))
             if time.monotonic() > deadline:
                 break

@@ -8,7 +8,6 @@ from jitguard.git.commits import Commit
 from jitguard.history.records import MinedCommit, MinedFile
 from jitguard.history.store import History
 from jitguard.linking.messages import Evidence, MessageRules
-from jitguard.syntax.kinds import Kind, PathRules
 from jitguard.syntax.traits import changes_code
 
 _LONGEST_FIX_BRANCH = 10
@@ -26,23 +25,21 @@ class Link(NamedTuple):
     """When the bug was reported; no later commit can have introduced it."""
 
 
-def changes_production_code(files: Iterable[MinedFile], rules: PathRules) -> bool:
+def changes_production_code(files: Iterable[MinedFile]) -> bool:
     """False for changes to docs, tests, builds, dependencies, comments and layout alone."""
-    return any(
-        file.packed_traits and changes_code(file.traits()) and rules.kind(file.path) is Kind.SOURCE for file in files
-    )
+    return any(file.packed_traits and changes_code(file.traits()) for file in files)
 
 
-def looks_like_fix(mined: MinedCommit, messages: MessageRules, rules: PathRules) -> bool:
+def looks_like_fix(mined: MinedCommit, messages: MessageRules) -> bool:
     """Whether a commit is a fix, judged without the rest of the history."""
     return (
-        changes_production_code(mined.files, rules)
+        changes_production_code(mined.files)
         and messages.evidence(mined.commit.message) is not None
         and not messages.is_bot(mined.commit.author)
     )
 
 
-def message_links(history: History, commits: Sequence[Commit], messages: MessageRules, rules: PathRules) -> list[Link]:
+def message_links(history: History, commits: Sequence[Commit], messages: MessageRules) -> list[Link]:
     """The fixes among `commits`, which are all in `history`, in their order."""
     numbers = {commit.oid: history.mined_number(commit.oid) for commit in commits}
     by_number = {numbers[commit.oid]: commit for commit in commits}
@@ -62,7 +59,7 @@ def message_links(history: History, commits: Sequence[Commit], messages: Message
         if (evidence := found.get(numbers[commit.oid]))
         and not commit.is_merge
         and not messages.is_bot(commit.author)
-        and changes_production_code(history.files(numbers[commit.oid]), rules)
+        and changes_production_code(history.files(numbers[commit.oid]))
     ]
 
 

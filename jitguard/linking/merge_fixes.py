@@ -6,15 +6,14 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from jitguard.git.commits import Commit
-from jitguard.git.patch import Content
+from jitguard.git.patch import Content, Span
 from jitguard.git.repository import Repository
 from jitguard.history.mining import mine
-from jitguard.history.records import MinedCommit, MinedFile, Span
+from jitguard.history.records import MinedCommit, MinedFile
 from jitguard.history.store import History
 from jitguard.linking.links import Link, branch_commits
 from jitguard.linking.messages import MessageRules
 from jitguard.settings import PathSettings
-from jitguard.syntax.kinds import Kind, PathRules
 
 # What follows these is the title of a pull request or the message of a tag, and so tells of the branch.
 _ABOUT_THE_BRANCH = r"Merge (?:pull request|tag)\b|Merged (?:PR|in)\b|(?s:.*)\nSee merge request "
@@ -39,7 +38,6 @@ def with_merge_fixes(
     repository: Repository,
     history: History,
     commits: Sequence[Commit],
-    rules: PathRules,
     messages: MessageRules,
     may_fix: Callable[[Commit], bool],
 ) -> list[Link]:
@@ -52,7 +50,7 @@ def with_merge_fixes(
             and history.files(history.mined_number(merge.oid))
             and (evidence := messages.evidence(_own_words(merge.message)))
             and may_fix(merge)
-            and fix_in_merge(repository, merge, rules, messages)
+            and fix_in_merge(repository, merge, messages)
         ):
             found.append(Link(merge.oid, evidence.issue, "in-merge", evidence.text, evidence.introducers))
             branches.update(history.commit(number).oid for number in branch_commits(history, merge))
@@ -60,7 +58,7 @@ def with_merge_fixes(
     return [*(link for link in links if not (link.commit in branches and link.evidence.endswith(ends))), *found]
 
 
-def fix_in_merge(repository: Repository, merge: Commit, rules: PathRules, messages: MessageRules) -> MinedCommit | None:
+def fix_in_merge(repository: Repository, merge: Commit, messages: MessageRules) -> MinedCommit | None:
     """The fix that a merge made itself, as a change to the parent that is closest to it there; None if it made none."""
     words = _own_words(merge.message)
     if not messages.evidence(words):
@@ -69,7 +67,7 @@ def fix_in_merge(repository: Repository, merge: Commit, rules: PathRules, messag
     files = [
         own
         for file, others in zip(mined.files, mined.other_sides, strict=True)
-        if file.content == Content.TEXT and rules.kind(file.path) is Kind.SOURCE
+        if file.content == Content.TEXT
         if (own := _own_hunks(repository, [file, *others]))
     ]
     # Resolving a conflict also writes new lines, under a message that may well describe the branch.

@@ -12,7 +12,6 @@ from jitguard.git.repository import Repository
 from jitguard.history.store import History
 from jitguard.linking.links import Link, branch_commits, changes_production_code
 from jitguard.linking.undoing import Shape, mirrored, shape_of, telling_files, undoes
-from jitguard.syntax.kinds import PathRules
 
 MAX_COMPARED = 20
 """Of the earlier commits with the right shape, only the latest are read."""
@@ -48,11 +47,9 @@ def named_as_reverted(repository: Repository, message: str) -> list[str]:
     return [oid for name in re.findall(_SENTENCE, message) if (oid := find_commit(repository, name))]
 
 
-def find_reverts(
-    repository: Repository, history: History, commits: Iterable[Commit], rules: PathRules
-) -> dict[str, Revert]:
+def find_reverts(repository: Repository, history: History, commits: Iterable[Commit]) -> dict[str, Revert]:
     """The reverts among `commits`, by id. The commits are all in `history`, and come parents first."""
-    search = _Search(repository, history, rules)
+    search = _Search(repository, history)
     for commit in commits:
         if not commit.is_merge:
             search.add(commit)
@@ -76,11 +73,10 @@ def with_reverts(
     repository: Repository,
     history: History,
     commits: Sequence[Commit],
-    rules: PathRules,
     may_fix: Callable[[Commit], bool],
 ) -> list[Link]:
     """The links with every true revert, and without reapplications and reverts of what is no ancestor."""
-    reverts = find_reverts(repository, history, commits, rules)
+    reverts = find_reverts(repository, history, commits)
     kept = {link.commit: link for link in links if link.method != "revert" or link.commit in reverts}
     for commit in commits:
         if (revert := reverts.get(commit.oid)) is None:
@@ -96,7 +92,7 @@ def with_reverts(
         elif (
             (revert.is_announced or revert.is_whole)
             and may_fix(commit)
-            and changes_production_code(history.files(history.mined_number(commit.oid)), rules)
+            and changes_production_code(history.files(history.mined_number(commit.oid)))
         ):
             evidence = f"{'undoes' if revert.is_whole else 'reverts'} {revert.reverted[0][:10]}"
             kept[commit.oid] = Link(commit.oid, link.issue if link else None, "revert", evidence, revert.reverted)
@@ -112,16 +108,16 @@ def _is_prompt(commit: Commit, earlier: Commit) -> bool:
 class _Search:
     """Takes a history's commits one by one, and compares each with those before it."""
 
-    def __init__(self, repository: Repository, history: History, rules: PathRules) -> None:
+    def __init__(self, repository: Repository, history: History) -> None:
         self.reverts: dict[str, Revert] = {}
-        self._repository, self._history, self._rules = repository, history, rules
+        self._repository, self._history = repository, history
         self._lines = lru_cache(64)(lambda blob: ((blob and repository.blob(blob)) or b"").split(b"\n"))
         self._by_shape: dict[int, list[Commit]] = defaultdict(list)
         self._by_subject: dict[str, list[Commit]] = defaultdict(list)
 
     def add(self, commit: Commit) -> None:
         files = self._history.files(self._history.mined_number(commit.oid))
-        shape = shape_of(telling_files(files, self._rules))
+        shape = shape_of(telling_files(files))
         named = [oid for oid in named_as_reverted(self._repository, commit.message) if self._precedes(oid, commit)]
         undone = next(self._undone(commit, shape), None)
         if reverted := named or ([undone] if undone else self._quoted(commit, shape)):
@@ -146,8 +142,7 @@ class _Search:
             )
             if is_plausible and self._precedes(earlier.oid, commit):
                 later_files, earlier_files = (
-                    telling_files(self._history.files(self._history.mined_number(one.oid)), self._rules)
-                    for one in (commit, earlier)
+                    telling_files(self._history.files(self._history.mined_number(one.oid))) for one in (commit, earlier)
                 )
                 if undoes(later_files, earlier_files, self._lines):
                     yield earlier.oid

@@ -8,7 +8,7 @@ import numpy as np
 from jitguard.linking.candidates import Candidates
 from jitguard.linking.corpus import Corpus, Match
 from jitguard.linking.words import Indices, Values, paired_products, tf_idf
-from jitguard.syntax.kinds import Kind, builtin_kind
+from jitguard.syntax.kinds import FileKind, kind_by_path
 
 _ANCHORS = 4
 """The explicitly linked commits of an issue that a candidate is compared with."""
@@ -89,9 +89,10 @@ class Signals:
     def _of_commits(self) -> list[Values]:
         """A commit's shape, and how much it resembles neighbours that worked on no known issue, or on a bug."""
         works = self._corpus.works
-        kinds = {path: builtin_kind(path) for path in {path for work in works for path in work.files}}
+        kinds = {path: kind_by_path(path) for path in {path for work in works for path in work.files}}
         shape = [
-            [sum(kinds[path] is kind for path in work.files) for work in works] for kind in (Kind.SOURCE, Kind.TEST)
+            [sum(kinds[path] is kind for path in work.files) for work in works]
+            for kind in (FileKind.SOURCE, FileKind.TEST)
         ]
         everyone = np.arange(len(works))
         on_bug = np.isin(everyone, [m.commit for m in self._explicit if self._corpus.fixed_bugs[m.issue]])

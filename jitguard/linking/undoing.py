@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from jitguard.git.patch import Content
 from jitguard.history.records import MinedFile
-from jitguard.syntax.kinds import Kind, PathRules
+from jitguard.syntax.kinds import FileKind
 
 ReadLines = Callable[[str], list[bytes]]
 """Gives the lines of a blob."""
@@ -33,9 +33,9 @@ class _Edit(NamedTuple):
     """The lines right before and after each hunk."""
 
 
-def telling_files(files: Sequence[MinedFile], rules: PathRules) -> list[MinedFile]:
+def telling_files(files: Sequence[MinedFile]) -> list[MinedFile]:
     """A commit's source files or, if it has none, all its files. A revert often keeps a test or a changelog entry."""
-    return [file for file in files if rules.kind(file.path) is Kind.SOURCE] or list(files)
+    return [file for file in files if file.kind is FileKind.SOURCE] or list(files)
 
 
 def shape_of(files: Iterable[MinedFile]) -> frozenset[Shape]:

@@ -7,9 +7,8 @@ from typing import Literal, NamedTuple
 
 from jitguard.features.rows import CHANGE_FEATURES, NEW_LINES, Rows, feature_rows
 from jitguard.history.past import Past
-from jitguard.history.records import Change
+from jitguard.history.records import ChangeRecord
 from jitguard.model.forest import Forest
-from jitguard.syntax.kinds import PathRules
 
 FLOOR = 0.002
 """Forests can say exactly 0 or 1, whose log-odds are infinite."""
@@ -105,10 +104,10 @@ class Model(NamedTuple):
     def needs_history(self) -> bool:
         return self.changes.trust > 0 or self.files.trust > 0
 
-    def rows(self, change: Change, past: Past | None, rules: PathRules) -> Rows:
+    def rows(self, change: ChangeRecord, past: Past | None) -> Rows:
         """The inputs of this model. `past` may be None unless it `needs_history`."""
         uses_metrics = self.changes.local is not None and max(self.changes.local.positions) >= len(CHANGE_FEATURES)
-        return feature_rows(change, past, rules, for_paper=uses_metrics)
+        return feature_rows(change, past, for_paper=uses_metrics)
 
     def score(self, rows: Rows) -> tuple[float, dict[int, float]]:
         """The risk of a change, and of its files by position. No file is riskier than the whole."""

@@ -4,9 +4,9 @@ from datetime import UTC, datetime
 from typing import Any
 
 from jitguard.git.commits import Commit
-from jitguard.output.terminal import percent, printable
+from jitguard.output.terminal import printable
 from jitguard.szz.walk import Step, Suspect
-from jitguard.wording import shortened
+from jitguard.wording import percent, shortened
 from jitguard.workflow.blaming import Blame, Verdict
 
 _SHOWN_LINES = 8

@@ -4,9 +4,14 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
+from jitguard import __version__
+from jitguard.output.text import left_out_cause
 from jitguard.review.assessment import Assessment, CommitRisk, FileRisk
 
 Document = dict[str, Any]
+
+VERSION = {"jitguard_version": __version__}
+"""Every JSON document starts with this, so that answers of different releases can be told apart."""
 
 
 def to_json(document: object) -> str:
@@ -16,6 +21,7 @@ def to_json(document: object) -> str:
 def assessment_document(assessment: Assessment) -> Document:
     scored = assessment.skipped is None
     return {
+        **VERSION,
         "status": "scored" if scored else "skipped",
         "model": assessment.model,
         "risk": _probability(assessment.risk) if scored else None,
@@ -27,7 +33,10 @@ def assessment_document(assessment: Assessment) -> Document:
         "metrics": assessment.metrics or {},
         "reasons": list(assessment.reasons) if scored else [assessment.skipped],
         "review_order": [_file_document(file) for file in assessment.review_order],
-        "unread": [{"path": path, "cause": cause} for path, cause in assessment.unread],
+        "unread": [file._asdict() for file in assessment.unread],
+        "left_out": [
+            {"path": file.path, "kind": file.kind.value, "cause": left_out_cause(file)} for file in assessment.left_out
+        ],
         "notes": list(assessment.notes),
     }
 

@@ -7,14 +7,14 @@ import re
 from collections.abc import Sequence
 
 from jitguard.output.terminal import printable
-from jitguard.output.text import fix_note, headline, risk_text
+from jitguard.output.text import fix_note, headline, left_out_cause, risk_text
 from jitguard.output.verdict import LISTED, explanation, title
 from jitguard.review.assessment import Assessment, CommitRisk, FileRisk
 from jitguard.review.verdict import Verdict
 from jitguard.wording import counted, shortened
 
-_TABLE_BYTES = 15_000
-"""Three tables and the rest stay within the 65,536 characters of a GitHub comment."""
+_TABLE_BYTES = 12_000
+"""Four tables and the rest stay within the 65,536 characters of a GitHub comment."""
 _OPEN_ROWS = 10
 _WORD = re.compile(r'`[\w .-]+`[.,;]?(?!\S)|".*"$|\S+')
 """A command in backticks, a quoted subject, or a run of other characters."""
@@ -28,7 +28,7 @@ def markdown(verdict: Verdict) -> str:
         blocks.append(f"**{assessment.level.capitalize()}**: {_prose(headline(assessment))}")
         blocks.append("\n".join(f"- {_prose(reason)}" for reason in assessment.reasons))
     blocks += [
-        _table("Not scored", "| File | Cause |\n|---|---|", _unread_rows(assessment)),
+        _table("Could not be scored", "| File | Cause |\n|---|---|", _unread_rows(assessment)),
         _table(
             "Files in review order",
             "| | Read first | Risk | Lines | Earlier fixes |\n|--:|---|--:|--:|---|",
@@ -39,6 +39,7 @@ def markdown(verdict: Verdict) -> str:
             "| | Commit | Risk | Lines | Subject |\n|--:|---|--:|--:|---|",
             [_commit_row(place, commit) for place, commit in enumerate(verdict.commits, 1)],
         ),
+        _table("Left out", "| File | Cause |\n|---|---|", _left_out_rows(assessment)),
         *(f"Note: {_prose(note)}" for note in assessment.notes),
         f"<sub>{verdict.head[:10]} against {verdict.base[:10]}, by the {assessment.model} model. "
         "A risk in bold is above the typical one.</sub>",
@@ -48,6 +49,11 @@ def markdown(verdict: Verdict) -> str:
 
 def _unread_rows(assessment: Assessment) -> list[Sequence[str]]:
     return [(_code(path), cause) for path, cause in assessment.unread]
+
+
+def _left_out_rows(assessment: Assessment) -> list[Sequence[str]]:
+    doubtful_first = sorted(assessment.left_out, key=lambda file: not file.is_doubtful)
+    return [(_code(file.path), _prose(left_out_cause(file))) for file in doubtful_first]
 
 
 def _file_row(place: int, file: FileRisk) -> Sequence[str]:
@@ -75,7 +81,11 @@ def _table(heading: str, header: str, rows: Sequence[Sequence[str]]) -> str:
             break
         lines.append(line)
     more = f"\n\nAnd {counted(len(rows) - len(lines), 'more', 'more')}." if len(rows) > len(lines) else ""
-    opening = "<details open>" if len(rows) <= _OPEN_ROWS or heading.startswith("Files") else "<details>"
+    opening = (
+        "<details open>"
+        if (len(rows) <= _OPEN_ROWS and heading != "Left out") or heading.startswith("Files")
+        else "<details>"
+    )
     body = "\n".join([header, *lines])
     return f"{opening}<summary>{heading} ({len(rows):,})</summary>\n\n{body}{more}\n\n</details>"
 

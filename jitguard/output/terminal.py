@@ -21,8 +21,3 @@ def wants_colour(stream: TextIO) -> bool:
 
 def styled(text: str, style: str, colour: bool) -> str:
     return f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if colour else text
-
-
-def percent(share: float) -> str:
-    """Never "0%" or "100%" for a chance that is neither."""
-    return "<1%" if 0 < share < 0.005 else ">99%" if 0.995 <= share < 1 else f"{share:.0%}"

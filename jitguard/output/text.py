@@ -1,53 +1,60 @@
 """Assessments and review orders for a terminal. The hook imports this, so it uses no library."""
 
+import posixpath
+from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from jitguard.output.terminal import percent, printable, styled
-from jitguard.review.assessment import Assessment, CommitRisk, FileRisk
-from jitguard.wording import counted, shortened
+from jitguard.output.terminal import printable, styled
+from jitguard.review.assessment import Assessment, CommitRisk, FileRisk, LeftOut
+from jitguard.wording import counted, multiple, percent, shortened
 
 _FILES_IN_ONE_LINE = 3
-_LOCATION_WIDTH = 56
-_COMMON_NAMES = ("__init__", "index", "mod", "lib", "main", "utils", "util", "types", "models", "views")
+_PLACES_WIDTH = 80
+_NAMED_FILES = 3
 
 
-def hook_text(assessment: Assessment, *, colour: bool = False) -> str:
+class View(NamedTuple):
+    """Where text is shown."""
+
+    colour: bool = False
+    folder: str = ""
+    """The user's folder within the repository. Paths start there, so that a terminal or editor can open them."""
+
+    def path(self, path: str) -> str:
+        return printable(posixpath.relpath(f"/{path}", f"/{self.folder}") if self.folder else path)
+
+    def dim(self, text: str) -> str:
+        return styled(text, "dim", self.colour)
+
+
+def hook_text(assessment: Assessment, view: View) -> str:
     """Nothing for a skipped change, one line for an ordinary one, and detail for a risky one."""
+    doubts = _left_out([file for file in assessment.left_out if file.is_doubtful], view)
     if assessment.skipped:
-        return ""
+        return "\n".join([_nothing_to_score(assessment), *doubts]) if doubts else ""
     if assessment.level == "high" or assessment.unread:
-        return assessment_text(assessment, colour=colour, files=5)
-    order = assessment.review_order
-    places = ", ".join(_location(file, _name(file.path)) for file in order[:_FILES_IN_ONE_LINE])
-    more = f" and {len(order) - _FILES_IN_ONE_LINE} more" if len(order) > _FILES_IN_ONE_LINE else ""
-    if not order:
+        return "\n".join([*_details(assessment, view, 5), *doubts, *_notes(assessment, view)])
+    if not assessment.review_order:
         said = assessment.reasons[0]
     elif assessment.writes_code:
-        said = f"{_figure(assessment)}; read first: {places}{more}"
+        said = f"{_figure(assessment)}; read first: {_first_places(assessment.review_order, view)}"
     else:
-        said = f"{_figure(assessment)}; {assessment.reasons[0]} ({places}{more})"
-    return "\n".join([f"{_level(assessment, colour)}  {said}", *_notes(assessment, colour)])
+        said = f"{_figure(assessment)}; {assessment.reasons[0]} ({_first_places(assessment.review_order, view)})"
+    return "\n".join([f"{_level(assessment, view)}  {said}", *doubts, *_notes(assessment, view)])
 
 
-def assessment_text(assessment: Assessment, *, colour: bool = False, files: int = 20) -> str:
-    if assessment.skipped:
-        return "\n".join([f"jitguard  nothing to score: {assessment.skipped}", *_notes(assessment, colour)])
-    lines = [f"{_level(assessment, colour)}  {headline(assessment)}"]
-    lines += [f"  {'' if n else 'why':<5} {printable(shortened(why, 110))}" for n, why in enumerate(assessment.reasons)]
-    order = assessment.review_order
-    if order:
-        locations = [_location(file, _tail(file.path)) for file in order[:files]]
-        width = max(map(len, [*locations, "first  "]))
-        lines.append(styled(f"  {'read first':<{width + 3}}  risk  lines", "dim", colour))
-        for place, (file, location) in enumerate(zip(order, locations, strict=False), 1):
-            row = f" {place:>2}  {location:<{width}}  {risk_text(file):>4}  {file.churn:>5}"
-            lines.append(f"{row}   {printable(fix_note(file))}".rstrip())
-        if len(order) > files:
-            lines.append(f"     and {counted(len(order) - files, 'more file')}")
-    lines += [f"  could not read {printable(path)}: {cause}" for path, cause in assessment.unread[:3]]
-    if len(assessment.unread) > 3:
-        lines.append(f"  could not read {counted(len(assessment.unread) - 3, 'more file')}")
-    return "\n".join([*lines, *_notes(assessment, colour)])
+def assessment_text(assessment: Assessment, view: View, *, files: int = 20) -> str:
+    lines = [_nothing_to_score(assessment)] if assessment.skipped else _details(assessment, view, files)
+    named = [file for file in assessment.left_out if file.is_doubtful or assessment.skipped]
+    lines += _left_out(named, view)
+    if kinds := Counter(file.kind for file in assessment.left_out if not (file.is_doubtful or assessment.skipped)):
+        lines.append(view.dim(f"  not scored: {', '.join(counted(n, f'{kind} file') for kind, n in kinds.items())}"))
+    return "\n".join([*lines, *_notes(assessment, view)])
+
+
+def left_out_cause(file: LeftOut) -> str:
+    return f"{file.cause}; if it is production code, name it in `paths.source`" if file.is_doubtful else file.cause
 
 
 def headline(assessment: Assessment) -> str:
@@ -60,7 +67,7 @@ def headline(assessment: Assessment) -> str:
 
 
 def risk_text(item: FileRisk | CommitRisk) -> str:
-    return percent(item.risk) if item.multiple is None else f"{item.multiple:.1f}x"
+    return percent(item.risk) if item.multiple is None else multiple(item.multiple)
 
 
 def fix_note(file: FileRisk) -> str:
@@ -68,7 +75,7 @@ def fix_note(file: FileRisk) -> str:
     history = file.history
     if history and history.of_lines:
         fix = history.of_lines[0]
-        return f'lines from fix {fix.commit[:7]} "{shortened(fix.subject, 50)}"'
+        return f'at lines from fix {fix.commit[:7]} "{shortened(fix.subject, 50)}"'
     if history and history.latest:
         fix = history.latest
         times = {1: "once", 2: "twice"}.get(history.in_past_year, f"{history.in_past_year} times")
@@ -89,37 +96,58 @@ def ranking_text(commits: Sequence[CommitRisk], *, colour: bool = False) -> str:
     return "\n".join([*lines, styled("     * riskier than the typical commit", "dim", colour)])
 
 
-def _level(assessment: Assessment, colour: bool) -> str:
+def _details(assessment: Assessment, view: View, files: int) -> list[str]:
+    lines = [f"{_level(assessment, view)}  {headline(assessment)}"]
+    lines += [f"  {'' if n else 'why':<5} {printable(why)}" for n, why in enumerate(assessment.reasons)]
+    order = assessment.review_order
+    if order:
+        places = [_place(file, view) for file in order[:files]]
+        width = max(map(len, [*places, "first  "]))
+        lines.append(view.dim(f"  {'read first':<{width + 3}}  risk  lines"))
+        for number, (file, place) in enumerate(zip(order, places, strict=False), 1):
+            row = f" {number:>2}  {place:<{width}}  {risk_text(file):>4}  {file.churn:>5}"
+            lines.append(f"{row}   {printable(fix_note(file))}".rstrip())
+        if len(order) > files:
+            lines.append(f"     and {counted(len(order) - files, 'more file')}")
+    return lines + _listed("could not read", [f"{view.path(file.path)}: {file.cause}" for file in assessment.unread])
+
+
+def _nothing_to_score(assessment: Assessment) -> str:
+    return f"jitguard  nothing to score: {assessment.skipped}"
+
+
+def _left_out(files: Sequence[LeftOut], view: View) -> list[str]:
+    doubtful_first = sorted(files, key=lambda file: not file.is_doubtful)
+    return _listed("left out", [f"{view.path(file.path)}: {left_out_cause(file)}" for file in doubtful_first])
+
+
+def _listed(verb: str, files: Sequence[str]) -> list[str]:
+    more = [counted(len(files) - _NAMED_FILES, "more file")] if len(files) > _NAMED_FILES else []
+    return [f"  {verb} {file}" for file in (*files[:_NAMED_FILES], *more)]
+
+
+def _level(assessment: Assessment, view: View) -> str:
     level = assessment.level
-    return f"jitguard  {styled(level.upper() if level == 'high' else level, level, colour)}"
+    return f"jitguard  {styled(level.upper() if level == 'high' else level, level, view.colour)}"
 
 
 def _figure(assessment: Assessment) -> str:
     if assessment.model == "starter":
         # The starter cannot know how often this project's commits need fixing.
-        return f"{assessment.risk / assessment.base_rate:.1f}x the typical risk (starter model)"
+        return f"{multiple(assessment.risk / assessment.base_rate)} the typical risk (starter model)"
     return f"{percent(assessment.risk)} risk (typical: {percent(assessment.base_rate)})"
 
 
-def _location(file: FileRisk, shown_path: str) -> str:
-    if not file.lines:
-        return printable(shown_path)
-    _, _, first, last = file.lines[0]
-    return f"{printable(shown_path)}:{first}" + (f"-{last}" if last > first else "")
+def _first_places(order: Sequence[FileRisk], view: View) -> str:
+    places = [_place(file, view) for file in order[:_FILES_IN_ONE_LINE]]
+    while len(places) > 1 and len(", ".join(places)) > _PLACES_WIDTH:
+        places.pop()
+    return ", ".join(places) + (f" and {len(order) - len(places)} more" if len(order) > len(places) else "")
 
 
-def _name(path: str) -> str:
-    """A file's name, with its directory where every package has a file of that name."""
-    parts = path.split("/")
-    return "/".join(parts[-2:] if parts[-1].partition(".")[0] in _COMMON_NAMES else parts[-1:])
+def _place(file: FileRisk, view: View) -> str:
+    return view.path(file.path) + (f":{file.lines[0].line}" if file.lines else "")
 
 
-def _tail(path: str) -> str:
-    """The end of a long path, from a directory's start."""
-    if len(path) <= _LOCATION_WIDTH:
-        return path
-    return ".../" + (path[-_LOCATION_WIDTH:].partition("/")[2] or path.rpartition("/")[2])
-
-
-def _notes(assessment: Assessment, colour: bool) -> list[str]:
-    return [styled(f"  note: {printable(note)}", "dim", colour) for note in assessment.notes]
+def _notes(assessment: Assessment, view: View) -> list[str]:
+    return [view.dim(f"  note: {printable(note)}") for note in assessment.notes]

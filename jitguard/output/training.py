@@ -5,8 +5,8 @@ from math import isnan
 from typing import Any
 
 from jitguard.model.table import MIN_BUGGY, MIN_CLEAN
-from jitguard.output.terminal import percent
-from jitguard.wording import counted
+from jitguard.output.documents import VERSION
+from jitguard.wording import counted, percent
 from jitguard.workflow.training import EarlierModel, Training
 
 _MEASURES = {
@@ -29,6 +29,7 @@ def training_document(training: Training, earlier: EarlierModel) -> dict[str, An
     backtest = training.backtest
     methods = {link.commit: link.method for link in reversed(training.labels.links)}
     return {
+        **VERSION,
         "model": "trained" if earlier == "kept" else training.model.kind,
         "earlier_model": earlier,
         "commits": training.commits,

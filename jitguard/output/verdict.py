@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from jitguard.output.documents import Document, assessment_document, commit_documents, to_json
-from jitguard.output.terminal import percent, printable, styled
-from jitguard.output.text import assessment_text, fix_note, hook_text, ranking_text, risk_text
+from jitguard.output.terminal import printable, styled
+from jitguard.output.text import View, assessment_text, fix_note, hook_text, ranking_text, risk_text
 from jitguard.review.verdict import Verdict
-from jitguard.wording import counted, shortened
+from jitguard.wording import counted, percent, shortened
 
 LISTED = 50
 """Files and commits in a format for people. JSON has them all."""
@@ -76,7 +76,7 @@ def findings(verdict: Verdict) -> list[Finding]:
 
 
 def verdict_text(verdict: Verdict, *, colour: bool = False, heading: str = "") -> str:
-    parts = [assessment_text(verdict.assessment, colour=colour, files=LISTED)]
+    parts = [assessment_text(verdict.assessment, View(colour), files=LISTED)]
     if verdict.commits:
         more = len(verdict.commits) - LISTED
         rest = f"\n     and {counted(more, 'more commit')}" if more > 0 else ""
@@ -89,7 +89,7 @@ def verdict_text(verdict: Verdict, *, colour: bool = False, heading: str = "") -
 def push_text(verdict: Verdict, branch: str, base_name: str, *, colour: bool = False) -> str:
     """What `pre-push` says of one change: as little as the commit hook, unless the gate would object."""
     if verdict.outcome == "passed":
-        text = hook_text(verdict.assessment, colour=colour)
+        text = hook_text(verdict.assessment, View(colour))
     else:
         text = verdict_text(verdict, colour=colour, heading="jitguard: too risky for the gate").rstrip("\n")
     compared = printable(f"jitguard: {branch} at {verdict.head[:10]}, compared with {base_name}")

@@ -6,9 +6,9 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from jitguard import __version__
-from jitguard.output.terminal import percent, printable
+from jitguard.output.terminal import printable
 from jitguard.report.wording import day, share
-from jitguard.wording import counted, shortened
+from jitguard.wording import counted, percent, shortened
 
 
 def render(package: str, template: str, **values: object) -> str:

@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime, timedelta
 
-from jitguard.output.terminal import percent
+from jitguard.wording import percent
 
 
 def moment(seconds: int) -> datetime:

@@ -13,7 +13,6 @@ from jitguard.git.repository import Repository
 from jitguard.history.records import MinedFile
 from jitguard.history.store import History
 from jitguard.syntax.code import code_of_file
-from jitguard.syntax.kinds import PathRules
 from jitguard.syntax.languages import PLAIN, language_of
 from jitguard.szz.graph import Graph, Question, StoredGraph
 from jitguard.szz.walk import MAX_FILES
@@ -40,7 +39,7 @@ def token_introducers(mined: Mined, fixes: Iterable[str]) -> dict[str, list[str]
 
 def is_code(file: MinedFile) -> bool:
     """Tests count too, as all Java files do in the paper."""
-    return file.content == Content.TEXT and not file.generated and language_of(file.path) is not None
+    return file.content == Content.TEXT and file.kind.is_written_here and language_of(file.path) is not None
 
 
 class TokenBlame:
@@ -103,6 +102,6 @@ class TokenBlame:
         return code_of_file(text, language_of(path, text) or PLAIN).split(b"\n")
 
 
-def _blamer(project: Project, history: History, rules: PathRules) -> Callable[[str], bytes]:
+def _blamer(project: Project, history: History) -> Callable[[str], bytes]:
     blame = TokenBlame(project.repository, StoredGraph(history))
     return lambda fix: json.dumps(sorted(blame.introducers(fix))).encode()

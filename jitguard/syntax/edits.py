@@ -1,22 +1,22 @@
 """Which added lines are new code, and which only carry old code to a new shape or place.
 
-Everything here reads the hunks' text alone, so it is cheap enough for every commit and for the hook.
+It compares the changed lines without parsing them, so it is cheap enough for every commit and for the hook.
 """
 
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
+from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
-from jitguard.git.patch import Hunk
-from jitguard.syntax.code import SPACES, WORD, code_of_hunk
-from jitguard.syntax.languages import Language
+from jitguard.git.patch import Span
+from jitguard.syntax.code import SPACES, WORD, Code
+from jitguard.syntax.imports import imports_of
 from jitguard.syntax.tokens import CLOSERS, same_imports, same_tokens
 
 PUNCTUATION = b"{}()[];,"
-_IMPORTS = (b"import ", b"from ", b"#include", b"using ", b"use ", b"pub use ", b"require ", b"package ")
 _NEARBY = 2
 """Hunks this close are aligned together, since git splits a re-indented block at its braces."""
 _DISTINCTIVE = 12
@@ -53,17 +53,27 @@ class Source(NamedTuple):
 class Side:
     """The code lines that a diff removes from, or adds to, one file. Lines count from 0."""
 
-    def __init__(self) -> None:
+    def __init__(self, version: Code) -> None:
+        self.version = version
         self.code: dict[int, bytes] = {}
         self.keys: dict[int, bytes] = {}
         """Code without spaces, for the lines that are not yet paired."""
+        self.imports: set[int] = set()
         self.comments = 0
 
-    def read(self, text: bytes, start: int, language: Language) -> list[int]:
-        code = code_of_hunk(text, language)
-        keys = code.translate(None, SPACES).split(b"\n")
+    @cached_property
+    def raw_lines(self) -> list[bytes]:
+        return self.version.text.split(b"\n")
+
+    def read(self, start: int, count: int) -> list[int]:
+        """Take in some changed lines, and return those that hold code."""
+        if not count:
+            return []
+        code = self.version.lines(start, start + count)
+        keys = b"\n".join(code).translate(None, SPACES).split(b"\n")
         lines = [line for line, key in enumerate(keys, start) if key]
-        self.code.update(enumerate(code.split(b"\n"), start))
+        self.code.update(enumerate(code, start))
+        self.imports.update(imports_of(self.version.language).among(code, start, lambda: self.raw_lines))
         self.keys.update(zip(lines, filter(None, keys), strict=True))
         self.comments += len(keys) - len(lines)
         return lines
@@ -72,18 +82,15 @@ class Side:
 class FileEdits:
     """One file's changed lines, and the sources of those that are carried over."""
 
-    def __init__(self, position: int, hunks: Sequence[Hunk], language: Language) -> None:
+    def __init__(self, position: int, hunks: Sequence[Span], old: Code, new: Code) -> None:
         self.position = position
         self.hunks = hunks
         self.new_starts = [hunk.new_start for hunk in hunks]
-        self.language = language
-        self.old, self.new = Side(), Side()
+        self.language = new.language
+        self.old, self.new = Side(old), Side(new)
         self.sources: dict[int, Source] = {}
         self.spans = [
-            (
-                self.old.read(hunk.removed, hunk.old_start, language) if hunk.old_count else [],
-                self.new.read(hunk.added, hunk.new_start, language) if hunk.new_count else [],
-            )
+            (self.old.read(hunk.old_start, hunk.old_count), self.new.read(hunk.new_start, hunk.new_count))
             for hunk in hunks
         ]
 
@@ -112,20 +119,13 @@ def match_edits(files: Sequence[FileEdits]) -> None:
         _match_renames(files)
 
 
-def is_import(code: bytes) -> bool:
-    return code.lstrip().startswith(_IMPORTS) and not code.lstrip().startswith(b"using (")
-
-
 def indentation(code: bytes) -> bytes:
     return code[: len(code) - len(code.lstrip())]
 
 
 def _substantial(side: Side) -> list[int]:
-    code = side.code
     return [
-        line
-        for line, key in side.keys.items()
-        if key.strip(PUNCTUATION) and key != b"end" and not (key[0] in b"if#upr" and is_import(code[line]))
+        line for line, key in side.keys.items() if key.strip(PUNCTUATION) and key != b"end" and line not in side.imports
     ]
 
 
@@ -247,7 +247,7 @@ def _match_moves(files: Sequence[FileEdits]) -> None:
     places: dict[bytes, list[tuple[FileEdits, int]]] = {}
     for file in files:
         for line, key in file.old.keys.items():
-            if len(key) >= _DISTINCTIVE or _is_import_in(file, file.old.code[line]):
+            if len(key) >= _DISTINCTIVE or line in file.old.imports:
                 places.setdefault(key, []).append((file, line))
     for file in files:
         new_keys = file.new.keys
@@ -269,14 +269,9 @@ def _pair_moved(file: FileEdits, line: int, origin: FileEdits, old_line: int) ->
     if not same_tokens(before, after, file.language):
         return False
     # An import that enters or leaves a function runs at another time.
-    is_sorted = origin is file and _is_import_in(file, after) and indentation(before) == indentation(after)
+    is_sorted = origin is file and line in file.new.imports and indentation(before) == indentation(after)
     file.pair(line, Carry.FORMAT if is_sorted else Carry.MOVED, origin, old_line)
     return True
-
-
-def _is_import_in(file: FileEdits, code: bytes) -> bool:
-    # In Go, a string alone on its line is an entry of the import block.
-    return is_import(code) or (file.language.name == "go" and code.strip().strip(b'"').isdigit() and b'"' in code)
 
 
 def _affinity(file: FileEdits, line: int, origin: FileEdits, old_line: int) -> int:
@@ -336,7 +331,7 @@ def _look_alikes(file: FileEdits) -> Iterator[tuple[int, int, set[tuple[bytes, b
                 continue
             before, after = WORD.findall(file.old.code[candidates[0]]), WORD.findall(file.new.code[line])
             swaps = {(old, new) for old, new in zip(before, after, strict=False) if old != new}
-            if len(before) == len(after) and is_import(file.new.code[line]) and same_imports(before, after):
+            if len(before) == len(after) and line in file.new.imports and same_imports(before, after):
                 file.pair(line, Carry.FORMAT, file, candidates.pop(0))
             elif len(before) == len(after) and 0 < len(swaps) <= max(1, len(after) // 2):
                 old_line = candidates.pop(0)

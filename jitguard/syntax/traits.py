@@ -1,9 +1,11 @@
-"""Counts of what a piece of code does, from its words and punctuation, alike for all languages."""
+"""Counts of what a piece of code does, from its words and punctuation."""
 
 from collections import Counter
 from collections.abc import Sequence
 
 from jitguard.syntax.edits import Carry, FileEdits
+from jitguard.syntax.keywords import keyword_counts
+from jitguard.syntax.languages import Language
 
 _VOCABULARY = {
     "branches": "if elif elsif else unless switch case when match select ifdef ifndef guard",
@@ -72,9 +74,9 @@ def words_of(code: bytes) -> list[bytes]:
     return code.translate(_WORDS_ONLY).split()
 
 
-def code_traits(lines: Sequence[bytes]) -> list[int]:
+def code_traits(lines: Sequence[bytes], language: Language) -> list[int]:
     """`CODE_TRAITS` of some lines of code. Depths are in columns of indentation, a tab being four."""
-    return _code_traits(lines)[0]
+    return _code_traits(lines, language)[0]
 
 
 def file_traits(edits: FileEdits) -> list[int]:
@@ -83,7 +85,8 @@ def file_traits(edits: FileEdits) -> list[int]:
     dropped = [edits.old.code[line] for line in edits.dropped_lines()]
     dropped_text = b"\n".join(dropped)
     dropped_words = words_of(dropped_text)
-    traits, names = _code_traits([edits.new.code[line] for line in fresh])
+    traits, names = _code_traits([edits.new.code[line] for line in fresh], edits.language)
+    dropped_counts = keyword_counts(Counter(dropped_words), dropped_text, edits.language)
     is_fresh = set(fresh)
     sites = [(len(is_fresh.intersection(added)), bool(removed)) for removed, added in edits.spans if added]
     carried = [0] * len(Carry)
@@ -97,19 +100,19 @@ def file_traits(edits: FileEdits) -> list[int]:
         *carried,
         sum(count > 0 for count, _ in sites),
         max((count for count, _ in sites), default=0),
-        sum(map(_BRANCH_WORDS.__contains__, dropped_words)),
+        sum(dropped_counts[word] for word in _BRANCH_WORDS.intersection(dropped_counts)),
         sum(map(len, dropped_words)),
         len(names.keys() - dropped_words),
         *traits,
     ]
 
 
-def _code_traits(lines: Sequence[bytes]) -> tuple[list[int], dict[bytes, int]]:
+def _code_traits(lines: Sequence[bytes], language: Language) -> tuple[list[int], dict[bytes, int]]:
     if not lines:
         return _NOTHING, {}
     text = b"\n".join(lines)
     words = words_of(text)
-    names = Counter(words)
+    names = keyword_counts(Counter(words), text, language)
     traits = [0] * len(_VOCABULARY)
     for word in _CLASS_OF.keys() & names.keys():
         traits[_CLASS_OF[word]] += names[word]

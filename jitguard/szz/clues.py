@@ -7,7 +7,8 @@ from heapq import nlargest
 from itertools import islice
 from math import exp
 
-from jitguard.history.records import MinedFile, Span
+from jitguard.git.patch import Span
+from jitguard.history.records import MinedFile
 from jitguard.syntax.code import code_of_file
 from jitguard.syntax.languages import PLAIN, language_of
 from jitguard.szz.texts import Texts, likeness, names_in, tokens_in, words_in

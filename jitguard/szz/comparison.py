@@ -19,7 +19,7 @@ _SAYS_FEATURE = re.compile(r"(?i)\b(?:add|support|implement|introduc|new\b|allow
 
 
 def readable(files: Sequence[MinedFile]) -> list[MinedFile]:
-    return [f for f in files if f.content == Content.TEXT and not f.generated][:_MAX_READ_FILES]
+    return [f for f in files if f.content == Content.TEXT and f.kind.is_written_here][:_MAX_READ_FILES]
 
 
 class Comparison:

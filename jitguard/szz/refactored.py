@@ -11,7 +11,8 @@ from itertools import islice
 
 from jitguard.history.records import MinedCommit, MinedFile, unpack_rows
 from jitguard.syntax.code import WORD
-from jitguard.syntax.edits import Carry, Source, is_import
+from jitguard.syntax.edits import Carry, Source
+from jitguard.syntax.imports import imports_of
 from jitguard.syntax.refactorings.clues import Focus, Pair, declarations, is_moved_block, is_new_function, place_of
 from jitguard.syntax.refactorings.grammars import has_grammar
 from jitguard.syntax.refactorings.mapping import Carried, LineMapping
@@ -90,7 +91,7 @@ class Refactored:
             or not (is_new_function(target.new, line) or is_new_function(origin.old, hint.line))
         ):
             return None
-        if is_import(target.new.lines[line]):
+        if imports_of(target.new.language).starts(target.new.lines[line]):
             return None
         hints = self._hints(mined.files[position])
         is_exact = hints.get(line) is not None

@@ -10,7 +10,6 @@ from jitguard.git.repository import Repository, decode
 from jitguard.history.records import MinedCommit
 from jitguard.linking.reverts import MAX_COMPARED, announces_revert, named_as_reverted
 from jitguard.linking.undoing import telling_files, undoes
-from jitguard.syntax.kinds import PathRules
 from jitguard.szz.graph import Graph
 from jitguard.szz.texts import Texts
 
@@ -36,8 +35,8 @@ class _Undone(NamedTuple):
 class Restorations:
     """Finds, for a line that a commit added, the removal that the commit undid."""
 
-    def __init__(self, repository: Repository, graph: Graph, rules: PathRules) -> None:
-        self._repository, self._graph, self._rules = repository, graph, rules
+    def __init__(self, repository: Repository, graph: Graph) -> None:
+        self._repository, self._graph = repository, graph
         self._texts = Texts(repository)
         self._undone = lru_cache(4096)(self._find_undone)
 
@@ -76,7 +75,7 @@ class Restorations:
         """The latest ancestor whose mirror image the commit is, if any."""
         for oid in self._graph.opposites(mined.commit.oid, position)[:MAX_COMPARED]:
             earlier = self._graph.mined(oid)
-            sides = (telling_files(mined.files, self._rules), telling_files(earlier.files, self._rules))
+            sides = (telling_files(mined.files), telling_files(earlier.files))
             if undoes(*sides, self._texts.lines) and not count_commits(self._repository, [oid], mined.commit.parents):
                 return [earlier]
         return []

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Set
 from functools import lru_cache
 from typing import NamedTuple
 
+from jitguard.git.patch import Span
 from jitguard.git.repository import Repository
-from jitguard.history.records import MinedFile, Span
+from jitguard.history.records import MinedFile
 
 _NAME = re.compile(rb"[A-Za-z_]\w{2,}")
 _TOKEN = re.compile(rb"\w+|[-+*/%&|^!<>=~]+")

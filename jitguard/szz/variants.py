@@ -72,7 +72,7 @@ class Judge:
         if not self._variant.skips_refactorings:
             return self._variant.name
         has_failed = fix.commit.oid == self._fix and not self._refactored.unparsed.isdisjoint(file[:2])
-        is_parsed = has_grammar(file.path) and not has_failed and not file.generated
+        is_parsed = has_grammar(file.path) and not has_failed and file.kind.is_written_here
         return (
             self._variant.name
             if is_parsed and (not file.deleted or is_readable(file.path, self._text(file.old_blob)))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from jitguard.git.patch import Content
 from jitguard.history.records import MinedCommit
-from jitguard.syntax.kinds import Kind, PathRules
+from jitguard.syntax.kinds import FileKind
 from jitguard.szz.graph import Graph, Place, Question
 from jitguard.szz.restored import PUT_BACK, TOOK_OUT, Removal, Restorations
 from jitguard.szz.variants import Judge
@@ -71,12 +71,11 @@ class Trace(NamedTuple):
 
 
 class Walker:
-    def __init__(self, graph: Graph, judge: Judge, rules: PathRules, restorations: Restorations | None = None) -> None:
+    def __init__(self, graph: Graph, judge: Judge, restorations: Restorations | None = None) -> None:
         """With `restorations`, the walk steps through reverts and reapplications."""
         self._restorations = restorations
         self.graph = graph
         self.judge = judge
-        self._rules = rules
 
     def trace(self, oid: str) -> Trace:
         fix = self.graph.mined(oid)
@@ -98,11 +97,7 @@ class Walker:
     def fixed_files(self, fix: MinedCommit) -> list[int]:
         """The positions of a fix's source files or, if it has none, of all its text files."""
         text = [position for position, file in enumerate(fix.files) if file.content == Content.TEXT]
-        source = [
-            position
-            for position in text
-            if self._rules.kind(fix.files[position].path) is Kind.SOURCE and not fix.files[position].generated
-        ]
+        source = [position for position in text if fix.files[position].kind is FileKind.SOURCE]
         return [position for position in source or text if fix.files[position].old_blob]
 
     def follow(

@@ -1,25 +1,25 @@
-"""Assessing the staged change, a commit or a range, and ranking a range's commits."""
+"""The one assessor: from a change to its finished assessment."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Self
 
+from jitguard.changes.change import Change
+from jitguard.changes.sources import Changes
 from jitguard.features.kamei import DAY, kamei_metrics
-from jitguard.git import commits as git
-from jitguard.git.diffs import staged_diff, tree_diff
-from jitguard.git.patch import FileDiff
-from jitguard.history.mining import mine_in_parallel, mining_rules
+from jitguard.git.commits import list_commits
 from jitguard.history.past import Past
-from jitguard.history.records import Change, MinedCommit, as_change, read_edits, summarise
 from jitguard.history.update import catch_up, open_history, start_history
-from jitguard.model.risk import Model, Scale
+from jitguard.model.risk import Model
 from jitguard.model.storage import load_starter
-from jitguard.review.assessment import Assessment, CommitRisk, assess, standing
+from jitguard.review.assessment import Assessment, CommitRisk
 from jitguard.review.orders import by_risk, oneway
+from jitguard.review.reasons import reasons_for
+from jitguard.review.scoring import left_out_files, level_of, review_order, standing, unread_files
+from jitguard.syntax.kinds import FileKind
 from jitguard.workflow.models import choose_model
 from jitguard.workflow.project import Project
 
 _OLD_MODEL_DAYS = 180
-_HOOK_DIFF_SECONDS = 0.5
 _DETAILED_FILES = 50
 _DETAILED_FILES_IN_HOOK = 5
 
@@ -32,6 +32,7 @@ class Assessor:
         self._project = project
         self._repository = project.repository
         self._in_hook = in_hook
+        self.changes = Changes(project.repository, project.settings.paths, judge=project.settings_from)
         self.model, self.notes = choose_model(project, model_path)
         """`notes` say where the scores fall short of the intended model or history."""
         self._history = open_history(project.repository)
@@ -43,87 +44,55 @@ class Assessor:
         if self._history is not None:
             self._history.database.close()
 
-    def staged(self) -> Assessment:
-        repository = self._repository
-        if git.is_merging(repository):
-            return Assessment(self.model.kind, "a merge is being concluded")
-        head = git.find_commit(repository, "HEAD")
-        diffs = staged_diff(repository, head, timeout=_HOOK_DIFF_SECONDS if self._in_hook else None)
-        return self._assess(diffs, head, git.next_author(repository), lambda model: model.commit_scale)
-
-    def commit(self, revision: str) -> Assessment:
-        (commit,) = git.read_commits(self._repository, [git.resolve(self._repository, revision)])
-        if commit.is_merge:
-            return Assessment(self.model.kind, f"a merge; check {commit.oid[:10]}^..{commit.oid[:10]} for its branch")
-        git.refuse_if_cut_off(self._repository, commit)
-        parent = commit.parents[0] if commit.parents else None
-        diffs = tree_diff(self._repository, parent, commit.oid)
-        return self._assess(diffs, parent, commit.author, lambda model: model.commit_scale)
-
-    def range(self, base: str, tip: str) -> Assessment:
-        """What `tip` adds since its merge base with `base`, as one change. Both are commit ids."""
-        fork = git.merge_base(self._repository, base, tip)
-        # The author of the work, not of a merge that brought the branch up to date.
-        own = [c for c in git.list_commits(self._repository, tip, [base]) if not c.is_merge]
-        author = (own or git.read_commits(self._repository, [tip]))[-1].author
-        return self._assess(tree_diff(self._repository, fork, tip), fork, author, lambda model: model.range_scale)
+    def assess(self, change: Change, *, notes: Sequence[str] = ()) -> Assessment:
+        """`notes` are the caller's own remarks, which come first."""
+        if not change.files:
+            return Assessment(self.model.kind, change.why_empty, notes=[*notes, *self.notes])
+        past, model = self._past_and_model(change.parent)
+        record, unread = change.record, unread_files(change)
+        rows = model.rows(record, past)
+        is_scored = bool(rows.files or unread) or any(file.kind is FileKind.TEST for file in record.files)
+        scale = model.range_scale if change.scope == "range" else model.commit_scale
+        risk = model.change_risk(rows)
+        percentile = scale.percentile(risk)
+        level = level_of(model, risk, percentile)
+        detailed = _DETAILED_FILES_IN_HOOK if self._in_hook else _DETAILED_FILES
+        files = review_order(change, rows, past, model, order=self._project.settings.order, detailed=detailed)
+        return Assessment(
+            model.kind,
+            skipped=None if is_scored else "no production code or test changed",
+            risk=risk,
+            base_rate=model.changes.base_rate,
+            percentile=percentile,
+            compared_with=scale.kind,
+            level="medium" if unread and level == "low" else level,
+            stale=model is not self.model or bool(past and past.stale),
+            metrics=None if self._in_hook else kamei_metrics(record, past),
+            reasons=reasons_for(change, rows, model, files),
+            review_order=files,
+            unread=unread,
+            left_out=left_out_files(change),
+            notes=[*notes, *change.notes, *self.notes, *_age_notes(model, change.author.time, past)],
+            writes_code=bool(rows.files) and rows.writes_code,
+        )
 
     def rank(self, base: str, tip: str, order: str) -> list[CommitRisk]:
         """The non-merge commits of `base..tip` in review order. Both are commit ids."""
-        commits = [c for c in git.list_commits(self._repository, tip, [base]) if not c.is_merge]
-        for commit in commits:
-            git.refuse_if_cut_off(self._repository, commit)
-        past, model = self._past_and_model(tip)
-        rules = self._project.path_rules(base)
+        commits = [commit for commit in list_commits(self._repository, tip, [base]) if not commit.is_merge]
+        latest, model = self._past_and_model(tip)
         ranked, metrics = [], []
-        for mined, before in self._with_pasts(commits, past):
-            change = as_change(mined)
-            risk = model.change_risk(model.rows(change, before, rules))
-            churn = sum(file.added + file.deleted for file in change.files)
-            ranked.append(
-                CommitRisk(mined.commit.oid, mined.commit.subject, risk, churn, *standing(model, model.changes, risk))
-            )
+        for commit, change in zip(commits, self.changes.commits(commits), strict=True):
+            record = change.record
+            past = latest if latest is None or latest.stale else latest.before(commit)
+            risk = model.change_risk(model.rows(record, past))
+            churn = sum(file.churn for file in record.files)
+            ranked.append(CommitRisk(commit.oid, commit.subject, risk, churn, *standing(model, model.changes, risk)))
             if order == "oneway":
-                metrics.append(kamei_metrics(change, before))
+                metrics.append(kamei_metrics(record, past))
         if order == "oneway":
             return [ranked[index] for index in oneway(model.oneway, metrics)]
-        risks, churns = [c.risk for c in ranked], [c.churn for c in ranked]
+        risks, churns = [commit.risk for commit in ranked], [commit.churn for commit in ranked]
         return [ranked[index] for index in by_risk(order, risks, churns, model.changes.base_rate)]
-
-    def _with_pasts(self, commits: Sequence[git.Commit], past: Past | None) -> list[tuple[MinedCommit, Past | None]]:
-        if past is None or past.stale:
-            return [(m, past) for m in mine_in_parallel(self._repository, self._project.settings.paths, commits)]
-        history = past.history
-        return [
-            (
-                history.mined(history.mined_number(commit.oid)),
-                Past(history, history.mined_number(commit.parents[0]) if commit.parents else None),
-            )
-            for commit in commits
-        ]
-
-    def _assess(
-        self, diffs: list[FileDiff], parent: str | None, author: git.Author, scale: Callable[[Model], Scale]
-    ) -> Assessment:
-        settings = self._project.settings
-        edits = read_edits(diffs, mining_rules(settings.paths))
-        change = Change(parent, author, summarise(diffs, edits))
-        past, model = self._past_and_model(parent)
-        assessment = assess(
-            change,
-            edits,
-            past,
-            self._project.path_rules(parent),
-            model,
-            scale(model),
-            order=settings.order,
-            detailed_files=_DETAILED_FILES_IN_HOOK if self._in_hook else _DETAILED_FILES,
-        )
-        return assessment._replace(
-            stale=model is not self.model or bool(past and past.stale),
-            metrics=None if self._in_hook else kamei_metrics(change, past),
-            notes=[*self.notes, *_age_notes(model, author.time, past)],
-        )
 
     def _past_and_model(self, tip: str | None) -> tuple[Past | None, Model]:
         past = self._past(tip)
@@ -145,7 +114,7 @@ class Assessor:
             return None
         if tip is None:
             return Past(self._history, None)
-        return catch_up(self._history, self._repository, project.settings.paths, tip, project.looks_like_fix, budget)
+        return catch_up(self._history, self._repository, tip, project.looks_like_fix, budget, self._note)
 
     def _note(self, note: str) -> None:
         if note not in self.notes:

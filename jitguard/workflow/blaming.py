@@ -55,8 +55,7 @@ def blame(project: Project, fixes: Sequence[Fix], variant: str, progress: Progre
     if not wanted:
         raise JitguardError("none of the listed fixes is in this repository", "Run jitguard in theirs, or fetch them.")
     commits = {commit.oid: commit for commit in read_commits(repository, (oid for oid, _ in wanted))}
-    rules = project.path_rules("HEAD")
-    merges = {oid: merge_as_fix(project, commit, rules) for oid, commit in commits.items() if commit.is_merge}
+    merges = {oid: merge_as_fix(project, commit) for oid, commit in commits.items() if commit.is_merge}
     traces = _trace_all(project, list(commits.values()), merges, variant, progress)
     named = {oid: _named(repository, commit) for oid, commit in commits.items()}
     suspects = {oid: trace.suspects() for oid, trace in traces.items()}
@@ -85,7 +84,7 @@ def _trace_all(
     project: Project, fixes: list[Commit], merges: dict[str, MergeFix], variant: str, progress: Progress
 ) -> dict[str, Trace]:
     repository, paths = project.repository, project.settings.paths
-    setup = (variant, project.path_rules("HEAD"), ignored_revisions(project.reader("HEAD")))
+    setup = (variant, ignored_revisions(project.repository.files_at("HEAD")))
     history = history_for(project, [fix.oid for fix in fixes if not fix.is_merge], variant, progress)
     traces = {}
     with nullcontext() if history is None else history:

@@ -6,7 +6,6 @@ from typing import Any
 
 from jitguard.features.kamei import METRICS, kamei_metrics
 from jitguard.history.store import History
-from jitguard.syntax.kinds import PathRules
 from jitguard.workflow.examples import is_too_large, ripe_commits, stored_change
 from jitguard.workflow.labelling import Labels
 from jitguard.workflow.mined import Mined
@@ -55,7 +54,7 @@ def commit_metrics(mined: Mined, oids: Sequence[str]) -> dict[str, dict[str, Any
     return {oid: dict(zip(METRICS, json.loads(value), strict=True)) for oid, value in packed.items() if value}
 
 
-def _measurer(project: Project, history: History, rules: PathRules) -> Callable[[str], bytes]:
+def _measurer(project: Project, history: History) -> Callable[[str], bytes]:
     def measure(oid: str) -> bytes:
         change, past = stored_change(history, oid)
         return b"" if is_too_large(change) else json.dumps(list(kamei_metrics(change, past).values())).encode()

@@ -14,5 +14,5 @@ def with_reverts_and_merges(mined: Mined, links: list[Link]) -> list[Link]:
     def may_fix(commit: Commit) -> bool:
         return not messages.is_bot(commit.author) and not messages.is_ignored(commit.message)
 
-    links = with_reverts(links, repository, mined.history, mined.commits, mined.rules, may_fix)
-    return with_merge_fixes(links, repository, mined.history, mined.commits, mined.rules, messages, may_fix)
+    links = with_reverts(links, repository, mined.history, mined.commits, may_fix)
+    return with_merge_fixes(links, repository, mined.history, mined.commits, messages, may_fix)

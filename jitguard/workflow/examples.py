@@ -9,11 +9,10 @@ import numpy as np
 from jitguard.features.rows import CHANGE_FEATURES, FILE_FEATURES, feature_rows
 from jitguard.git.commits import Commit
 from jitguard.history.past import Past
-from jitguard.history.records import Change, as_change
+from jitguard.history.records import ChangeRecord, as_change
 from jitguard.history.store import History
 from jitguard.linking.links import Link
 from jitguard.model.table import NEVER, Table, ripe_count
-from jitguard.syntax.kinds import PathRules
 from jitguard.workflow.labelling import Labels, label
 from jitguard.workflow.mined import Mined
 from jitguard.workflow.project import Project
@@ -27,11 +26,11 @@ MAX_COMMITS = 10_000
 _MEASURED_WITH = "fixes-behind-features"
 
 
-def is_too_large(change: Change) -> bool:
+def is_too_large(change: ChangeRecord) -> bool:
     return len(change.files) > MAX_FILES or sum(f.added + f.deleted for f in change.files) > MAX_LINES
 
 
-def stored_change(history: History, oid: str) -> tuple[Change, Past]:
+def stored_change(history: History, oid: str) -> tuple[ChangeRecord, Past]:
     change = as_change(history.mined(history.mined_number(oid)))
     return change, Past(history, history.mined_number(change.parent) if change.parent else None)
 
@@ -110,16 +109,16 @@ def _table(mined: Mined, selection: Selection, commits: list[Commit], labels: La
     )
 
 
-def _row_maker(project: Project, history: History, rules: PathRules) -> Callable[[str], bytes]:
+def _row_maker(project: Project, history: History) -> Callable[[str], bytes]:
     def pack(oid: str) -> bytes:
         """The churn and the change's row, then each file's position and row; empty if it teaches nothing."""
         change, past = stored_change(history, oid)
         if is_too_large(change):
             return b""
-        rows = feature_rows(change, past, rules)
+        rows = feature_rows(change, past)
         if not rows.files:
             return b""
-        values = array("f", [sum(file.added + file.deleted for file in change.files), *rows.change])
+        values = array("f", [sum(file.churn for file in change.files), *rows.change])
         for position, row in rows.files.items():
             values.extend([position, *row])
         return values.tobytes()

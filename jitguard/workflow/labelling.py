@@ -8,7 +8,6 @@ from jitguard.git.commits import find_commit, read_commits
 from jitguard.history.store import History
 from jitguard.linking.links import Link
 from jitguard.model.ranker import load_ranker
-from jitguard.syntax.kinds import PathRules
 from jitguard.szz.graph import BlameGraph, StoredGraph
 from jitguard.szz.labels import Bug, Findings, find_bugs
 from jitguard.szz.variants import ignored_revisions
@@ -27,7 +26,7 @@ class Labels:
 
 
 def label(mined: Mined, links: list[Link], variant: str) -> Labels:
-    ignored = ignored_revisions(mined.project.reader(mined.tip))
+    ignored = ignored_revisions(mined.project.repository.files_at(mined.tip))
     packed = mined.compute(
         f"szz-{variant}",
         partial(_tracer, variant, ignored),
@@ -40,19 +39,17 @@ def label(mined: Mined, links: list[Link], variant: str) -> Labels:
     return Labels(variant, links, findings, correct_labels(mined, bugs))
 
 
-def _tracer(
-    variant: str, ignored: frozenset[str], project: Project, history: History, rules: PathRules
-) -> Callable[[str], bytes]:
-    from_store = make_tracer(project, StoredGraph(history), variant, rules, ignored)
+def _tracer(variant: str, ignored: frozenset[str], project: Project, history: History) -> Callable[[str], bytes]:
+    from_store = make_tracer(project, StoredGraph(history), variant, ignored)
 
     def findings(oid: str) -> bytes:
         trace = from_store
         if history.commit(history.mined_number(oid)).is_merge:
             # The store reads a merge only against its first parent.
             (merge,) = read_commits(project.repository, [oid])
-            change = merge_as_fix(project, merge, rules).change
+            change = merge_as_fix(project, merge).change
             graph = BlameGraph(project.repository, project.settings.paths, merge=change)
-            trace = make_tracer(project, graph, variant, rules, ignored)
+            trace = make_tracer(project, graph, variant, ignored)
         return Findings.of(trace(oid)).pack()
 
     return findings

@@ -44,7 +44,7 @@ def find_links(
         issues = _resolved_by_then(mined, issues, note)
     links = []
     if MESSAGES in names:
-        links = without_vetoed(mined, message_links(mined.history, mined.commits, project.messages, mined.rules))
+        links = without_vetoed(mined, message_links(mined.history, mined.commits, project.messages))
     if issues:
         links = _with_issues(mined, issues, names, links, note, is_past)
     links = with_pinned(mined, links, {issue.key: issue.created for issue in issues})

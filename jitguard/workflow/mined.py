@@ -6,7 +6,7 @@ from array import array
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 
 from jitguard import __version__
 from jitguard.errors import JitguardError
@@ -17,10 +17,9 @@ from jitguard.history.database import Database, write_lock
 from jitguard.history.store import History
 from jitguard.history.update import LOCK_WAIT_SECONDS, build_history
 from jitguard.parallel import Progress, map_batches, no_progress
-from jitguard.syntax.kinds import PathRules
 from jitguard.workflow.project import Project
 
-CommitJob = Callable[[Project, History, PathRules], Callable[[str], bytes]]
+CommitJob = Callable[[Project, History], Callable[[str], bytes]]
 """Given a worker's own view of the project, makes the function that computes one commit's result."""
 
 
@@ -49,10 +48,6 @@ class Mined:
     def tip(self) -> str:
         return self.commits[-1].oid
 
-    @cached_property
-    def rules(self) -> PathRules:
-        return self.project.path_rules(self.tip)
-
     def assume_fixes(self, fixes: Collection[str]) -> None:
         """Take these commits, and no others of this revision, as the fixes. Only this run and its workers see it."""
         flags = array("q", self.history.fixes)
@@ -70,14 +65,14 @@ class Mined:
         self, kind: str, job: CommitJob, oids: Sequence[str], *, depends_on: object, stage: str
     ) -> dict[str, bytes]:
         """One result per commit, in parallel, reusing those stored under the same `depends_on`."""
-        inputs = (__version__, self.project.settings.paths, self._attribute_files, depends_on)
+        inputs = (__version__, depends_on)
         signature = hashlib.sha256(ascii(inputs).encode()).hexdigest()[:16]
         results = self.history.database.results(kind, signature)
         missing = [oid for oid in oids if oid not in results]
         # Workers read the store through their own connections.
         self.history.save()
         frozen = self.history.database.freeze()
-        work = partial(_compute_batch, self.project, self.tip, job, self.history.fixes, frozen)
+        work = partial(_compute_batch, self.project, job, self.history.fixes, frozen)
         size = max(100, min(1000, len(missing) // 12))
         computed = map_batches(work, missing, batch_size=size, stage=stage, progress=self.progress)
         new = dict(zip(missing, computed, strict=True))
@@ -85,11 +80,6 @@ class Mined:
         self.history.save()
         results |= new
         return {oid: results[oid] for oid in oids}
-
-    @cached_property
-    def _attribute_files(self) -> list[bytes]:
-        listing = self.project.repository.run("ls-tree", "-r", "-z", self.tip).split(b"\0")
-        return [entry for entry in listing if entry.endswith(b".gitattributes")]
 
 
 @contextmanager
@@ -110,9 +100,7 @@ def mined_history(project: Project, revision: str = "HEAD", progress: Progress =
             yield Mined(project, history, commits, new, progress)
 
 
-def _compute_batch(
-    project: Project, tip: str, job: CommitJob, fixes: Numbers, frozen: bool, oids: Sequence[str]
-) -> list[bytes]:
+def _compute_batch(project: Project, job: CommitJob, fixes: Numbers, frozen: bool, oids: Sequence[str]) -> list[bytes]:
     # The last batch's caches refer to themselves, and the collector seldom runs.
     gc.collect()
     # SQLite's log needs memory shared with the writer, which a worker on another machine lacks.
@@ -123,4 +111,4 @@ def _compute_batch(
             "Every worker must reach the repository at the same path.",
         )
     with project, _AssumedHistory(database, fixes) as history:
-        return list(map(job(project, history, project.path_rules(tip)), oids))
+        return list(map(job(project, history), oids))

@@ -1,7 +1,7 @@
 """A repository with its settings: the starting point of every job."""
 
 import os
-from collections.abc import Callable
+from copy import copy
 from functools import cached_property
 from typing import Self
 
@@ -10,7 +10,6 @@ from jitguard.history.records import MinedCommit
 from jitguard.linking.links import looks_like_fix
 from jitguard.linking.messages import MessageRules
 from jitguard.settings import Settings, load_settings
-from jitguard.syntax.kinds import PathRules
 
 
 class Project:
@@ -29,27 +28,22 @@ class Project:
     def __getstate__(self) -> dict[str, object]:
         return {name: self.__dict__[name] for name in ("repository", "settings_from", "settings")}
 
+    def with_model(self, name: str) -> "Project":
+        """The same project, as if its settings named this model."""
+        other = copy(self)
+        other.settings = self.settings._replace(model=name)
+        return other
+
     def read_file(self, path: str) -> bytes | None:
         """A file that configures jitguard, from where the settings come."""
         if self.settings_from:
-            return self.reader(self.settings_from)(path)
+            return self.repository.files_at(self.settings_from)(path)
         return self.repository.work_file(path)
-
-    def reader(self, commit: str | None) -> Callable[[str], bytes | None]:
-        return lambda path: self.repository.blob(f"{commit}:{path}") if commit else None
-
-    def path_rules(self, commit: str | None) -> PathRules:
-        """File kinds under the settings and that commit's attributes."""
-        return PathRules(self.settings.paths, self.reader(self.settings_from or commit))
 
     @cached_property
     def messages(self) -> MessageRules:
         return MessageRules(self.settings.fixes)
 
-    @cached_property
-    def _plain_rules(self) -> PathRules:
-        return PathRules(self.settings.paths)
-
     def looks_like_fix(self, mined: MinedCommit) -> bool:
         """A first verdict on a newly mined commit, which stands until `train` links the whole history."""
-        return looks_like_fix(mined, self.messages, self._plain_rules)
+        return looks_like_fix(mined, self.messages)

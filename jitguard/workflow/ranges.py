@@ -7,7 +7,7 @@ from itertools import groupby, islice
 from jitguard.git.commits import Commit
 from jitguard.history.mining import mine
 from jitguard.history.past import Past
-from jitguard.history.records import Change, as_change
+from jitguard.history.records import ChangeRecord, as_change
 from jitguard.history.store import History
 from jitguard.linking.links import branch_commits
 from jitguard.workflow.mined import Mined
@@ -22,7 +22,7 @@ _PUSH_SECONDS = 600
 _SQUASH_MARK = re.compile(r"\A.*\([#!]\d+\)\s*$|^(?:This closes|Closes) #\d+(?: from |$)", re.MULTILINE)
 
 
-def past_ranges(mined: Mined) -> tuple[str, list[tuple[Change, Past]]]:
+def past_ranges(mined: Mined) -> tuple[str, list[tuple[ChangeRecord, Past]]]:
     """How work lands in this repository, and recent landings with the history before each.
 
     Squashed commits are not listed, since the commit scale already describes them.
@@ -51,7 +51,7 @@ def landings(history: History, mainline: list[Commit], limit: int) -> tuple[str,
     return SQUASHED, [(commit.oid, commit.parents[0]) for commit in mainline if len(commit.parents) == 1][:limit]
 
 
-def as_changes(mined: Mined, spans: list[tuple[str, str]]) -> list[tuple[Change, Past]]:
+def as_changes(mined: Mined, spans: list[tuple[str, str]]) -> list[tuple[ChangeRecord, Past]]:
     """Each span as if it had been squashed into one commit. One that is a single commit is mined already."""
     history = mined.history
     tips = [history.commit(history.mined_number(tip)) for tip, _ in spans]

@@ -70,7 +70,7 @@ def replay_gate(mined: Mined, training: Training) -> Replay | None:
     entries = []
     for (tip, _), (change, past) in zip(spans, as_changes(mined, spans), strict=True):
         own = set(history.ancestry(history.mined_number(tip)).without(past.ancestry))
-        rows = model.rows(change, past, mined.rules)
+        rows = model.rows(change, past)
         if rows.files and seen.isdisjoint(own):
             is_buggy = any(fixes.get(number, own) - own for number in own)
             percentile = model.range_scale.percentile(model.change_risk(rows))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from jitguard.history.store import directory_of
 from jitguard.linking.links import Link
-from jitguard.syntax.kinds import Kind
+from jitguard.syntax.kinds import FileKind
 from jitguard.workflow.mined import Mined
 from jitguard.workflow.models import choose_model
 from jitguard.workflow.replaying import Replay, replay_gate
@@ -88,8 +88,8 @@ def _places(mined: Mined, training: Training, counted: set[str]) -> tuple[list[P
     edits = []
     for commit in mined.commits[first:]:
         for revision in history.graph.revisions_of(history.mined_number(commit.oid)):
-            file = revision.marked_file()
-            if file.path in present and mined.rules.kind(file.path) is Kind.SOURCE and not file.generated:
+            file = revision.file
+            if file.path in present and file.kind is FileKind.SOURCE:
                 paths[revision.lineage] = file.path
             if commit.oid in counted:
                 edits.append((revision.lineage, commit.oid, (commit.oid, file.path) in accused))

@@ -6,12 +6,11 @@ from collections import Counter, defaultdict
 
 import numpy as np
 
+from jitguard.changes.reading import Reader
 from jitguard.features.lines import LINE_FEATURES, line_rows
 from jitguard.features.rows import CHANGE_FEATURES, feature_rows
 from jitguard.git.commits import read_commits
 from jitguard.git.diffs import commit_diffs
-from jitguard.history.mining import mining_rules
-from jitguard.history.records import read_edits
 from jitguard.model.pooling import Contribution, Lines
 from jitguard.model.table import Table
 from jitguard.parallel import Progress, no_progress
@@ -35,7 +34,7 @@ def contribution(path: str | os.PathLike[str], progress: Progress = no_progress)
         labels, table = labelled_table(mined, find_links(mined), project.settings.train.szz)
         table = table.ripe(project.settings.train.ripening_days)
         kind, ranges = past_ranges(mined)
-        measured = [feature_rows(change, past, mined.rules) for change, past in ranges]
+        measured = [feature_rows(change, past) for change, past in ranges]
         range_rows = (
             table.changes[-_RANGES:] if kind == SQUASHED else np.array([rows.change for rows in measured if rows.files])
         )
@@ -48,10 +47,10 @@ def _labelled_lines(mined: Mined, labels: Labels, table: Table) -> Lines:
     chance = random.Random(0)
     oids = [oid for oid in table.oids[table.churn < _LINE_COMMIT_CHURN].tolist() if oid in accused]
     commits = read_commits(mined.project.repository, chance.sample(oids, min(len(oids), _LINE_COMMITS)))
-    rules = mining_rules(mined.project.settings.paths)
+    reader = Reader(mined.project.repository, mined.project.settings.paths)
     rows, buggy, weights = [], [], []
     for commit, diffs in zip(commits, commit_diffs(mined.project.repository, commits), strict=True):
-        edits = read_edits(diffs, rules)
+        edits = {position: file.edits for position, file in enumerate(reader.commit(commit, diffs)) if file.edits}
         change_lines = sum(len(file.fresh_lines()) for file in edits.values())
         groups: dict[bool, list[list[float]]] = {True: [], False: []}
         for position, file in edits.items():

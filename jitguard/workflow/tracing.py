@@ -14,7 +14,6 @@ from jitguard.history.update import catch_up, is_outdated, open_history
 from jitguard.linking.merge_fixes import fix_in_merge
 from jitguard.model.ranker import RankerModel, load_ranker
 from jitguard.parallel import Progress
-from jitguard.syntax.kinds import PathRules
 from jitguard.szz.graph import Graph
 from jitguard.szz.ranking import Ranker
 from jitguard.szz.restored import Restorations
@@ -40,16 +39,16 @@ class MergeFix(NamedTuple):
     """Whether the change is only what the merge wrote itself."""
 
 
-def make_walker(project: Project, graph: Graph, variant: str, rules: PathRules, ignored: frozenset[str]) -> Walker:
+def make_walker(project: Project, graph: Graph, variant: str, ignored: frozenset[str]) -> Walker:
     """Ranked SZZ follows its lines as RA-SZZ does. Only these two step through reverts."""
     name = "ra" if variant == "ranked" else variant
-    restorations = Restorations(project.repository, graph, rules) if name == "ra" else None
-    return Walker(graph, Judge(project.repository, VARIANTS[name], ignored), rules, restorations)
+    restorations = Restorations(project.repository, graph) if name == "ra" else None
+    return Walker(graph, Judge(project.repository, VARIANTS[name], ignored), restorations)
 
 
-def merge_as_fix(project: Project, merge: Commit, rules: PathRules) -> MergeFix:
+def merge_as_fix(project: Project, merge: Commit) -> MergeFix:
     """The fix that a merge made itself or, failing that, all that it brings to its first parent."""
-    if own := fix_in_merge(project.repository, merge, rules, project.messages):
+    if own := fix_in_merge(project.repository, merge, project.messages):
         return MergeFix(own, is_own=True)
     (whole,) = mine(project.repository, project.settings.paths, [merge._replace(parents=merge.parents[:1])])
     return MergeFix(whole, is_own=False)
@@ -59,11 +58,10 @@ def make_tracer(
     project: Project,
     graph: Graph,
     variant: str,
-    rules: PathRules,
     ignored: frozenset[str],
     ranker: RankerModel | None = None,
 ) -> Callable[[str], Trace]:
-    walker = make_walker(project, graph, variant, rules, ignored)
+    walker = make_walker(project, graph, variant, ignored)
     if variant == "ranked":
         return Ranker(walker, project.repository, (ranker or load_ranker()).chances, ignored).trace
     return walker.trace
@@ -95,5 +93,5 @@ def history_for(project: Project, fixes: Sequence[str], variant: str, progress: 
         history = open_history(repository)
     for oid in missing:
         if history is not None and history.number(oid) is None:
-            catch_up(history, repository, paths, oid, project.looks_like_fix, _CATCH_UP_SECONDS)
+            catch_up(history, repository, oid, project.looks_like_fix, _CATCH_UP_SECONDS, lambda _: None)
     return history

@@ -125,7 +125,7 @@ def range_scale(mined: Mined, model: Model) -> Scale:
     kind, ranges = past_ranges(mined)
     if kind == SQUASHED:
         return model.commit_scale._replace(kind=kind)
-    measured = [model.rows(change, past, mined.rules) for change, past in ranges]
+    measured = [model.rows(change, past) for change, past in ranges]
     risks = [model.change_risk(rows) for rows in measured if rows.files]
     return Scale(kind, quantiles(risks)) if len(risks) >= _MIN_RANGES else model.commit_scale
 

@@ -9,7 +9,7 @@ from tests.szz.test_restored import CART, SHIP, TAX, edit, revert
 
 def reverts_of(repo):
     with Project(repo.path) as project, mined_history(project) as mined:
-        return reverted_by(mined.history, find_reverts(project.repository, mined.history, mined.commits, mined.rules))
+        return reverted_by(mined.history, find_reverts(project.repository, mined.history, mined.commits))
 
 
 def test_a_revert_is_known_by_its_diff_though_the_file_changed_and_a_test_stays(repo):

@@ -12,7 +12,9 @@ from jitguard.syntax.languages import language_of
 def is_cosmetic(suffix, before, after):
     language = language_of(f"file.{suffix}")
     before, after = f"{before}\n".encode(), f"{after}\n".encode()
-    edits = FileEdits(0, diff_blobs(before, after), language)
+    edits = FileEdits(
+        0, [hunk.span for hunk in diff_blobs(before, after)], Code(before, language), Code(after, language)
+    )
     match_edits([edits])
     old, new = Layout(Code(before, language)), Layout(Code(after, language))
     return not (edits.old.keys or edits.new.keys) and all(

@@ -143,3 +143,9 @@ def test_broken_settings_in_the_base_are_named_as_such(repo):
     branch(repo, SMALL, on_base={"jitguard.toml": "[gate]\nfail_abov = 3\n"})
     result = repo.jitguard("gate", "--base", "main")
     assert result.code == 2 and "in the base" in result.err and "gate.fail_above" in result.err
+
+
+def test_attributes_that_come_with_a_library_are_no_settings(trained):
+    gate = branch(trained, SMALL | {"vendor/queue/.gitattributes": "*.py text\n"})
+    trained.json("train")
+    assert gate()["model"] == "trained" and not any("settings" in note for note in gate()["notes"])

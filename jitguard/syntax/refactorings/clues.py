@@ -5,7 +5,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from jitguard.syntax.code import SPACES, compiled
-from jitguard.syntax.edits import indentation, is_import
+from jitguard.syntax.edits import indentation
+from jitguard.syntax.imports import imports_of
 from jitguard.syntax.refactorings.versions import Version
 
 _DISTINCTIVE = 10
@@ -138,7 +139,8 @@ def declarations(version: Version, names: frozenset[bytes]) -> frozenset[range]:
             )
             is_named = not before.endswith(b".") and b"=" not in before and b"(" not in before.split(b")")[-1]
             is_function = version.is_head(line) and (is_named or b"function" in after)
-            if is_assigned or is_function or (is_named and version.block(line) is None and not is_import(text)):
+            is_import = imports_of(version.language).starts(text)
+            if is_assigned or is_function or (is_named and version.block(line) is None and not is_import):
                 found.append(_extent(version, line))
     return frozenset(found[:_MOST_DECLARATIONS])
 

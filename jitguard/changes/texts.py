@@ -1,0 +1,63 @@
+"""Both versions of a changed file, read from git as seldom as possible."""
+
+from collections.abc import Iterable
+
+from jitguard.git.patch import Content, FileDiff, Hunk
+from jitguard.git.repository import Repository
+
+_CACHED_BYTES = 16_000_000
+
+
+class Texts:
+    """The text of changed files, each ending in a newline.
+
+    A new version is the old one with the hunks applied, and is often the next commit's old one.
+    """
+
+    def __init__(self, repository: Repository) -> None:
+        self._repository = repository
+        self._cache: dict[str, bytes] = {}
+        self._cached_bytes = 0
+
+    def old(self, diff: FileDiff) -> bytes:
+        return self._whole(diff.old_blob) if diff.content == Content.TEXT else self._head(diff.old_blob)
+
+    def new(self, diff: FileDiff) -> bytes:
+        """Of a file that has no hunks because it is binary or too large, only the start."""
+        if diff.content != Content.TEXT or not diff.blob:
+            return self._head(diff.blob)
+        if diff.blob in self._cache:
+            return self._cache[diff.blob]
+        return self._keep(diff.blob, _patched(self.old(diff), diff.hunks))
+
+    def _whole(self, blob: str) -> bytes:
+        if not blob:
+            return b""
+        if blob in self._cache:
+            return self._cache[blob]
+        text = self._repository.blob(blob) or b""
+        return self._keep(blob, text if text.endswith(b"\n") or not text else text + b"\n")
+
+    def _head(self, blob: str) -> bytes:
+        if blob and (key := f"head of {blob}") not in self._cache:
+            self._keep(key, self._repository.blob_head(blob))
+        return self._cache[key] if blob else b""
+
+    def _keep(self, key: str, text: bytes) -> bytes:
+        self._cached_bytes += len(text)
+        while self._cached_bytes > _CACHED_BYTES and self._cache:
+            self._cached_bytes -= len(self._cache.pop(next(iter(self._cache))))
+        self._cache[key] = text
+        return text
+
+
+def _patched(old: bytes, hunks: Iterable[Hunk]) -> bytes:
+    lines = old.split(b"\n")
+    pieces: list[bytes] = []
+    done = 0
+    for hunk in hunks:
+        pieces += lines[done : hunk.old_start]
+        if hunk.new_count:
+            pieces.append(hunk.added)
+        done = hunk.old_start + hunk.old_count
+    return b"\n".join([*pieces, *lines[done:-1], b""])

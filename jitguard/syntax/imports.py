@@ -1,0 +1,75 @@
+"""Which lines of code only import something."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from jitguard.syntax.languages import Language
+
+_LONGEST_LIST = 300
+_SCRIPT = (rb"import(?![\w(.$])(?! *[:=(])|export (?:type )?(?:\*|\{[^}]*+\}).* from ", rb"import\b[^{}]*+\{[^}]*+")
+_JVM = (rb"import \w|package [\w.]++;?\s*+\Z", None)
+_C = (rb"#\s*+(?:include|import)\b|using (?:namespace )?[\w:]++;|@?import [\w.:<\"]++>?;", None)
+_PATTERNS: dict[str, tuple[bytes, bytes | None]] = {
+    # The start of an import, and a whole line that opens a list of imports.
+    "python": (rb"c?import \w|from [\w.]++ c?import\b", rb"from [\w.]++ c?import \([^)]*+"),
+    "go": (rb"import[ (]|package \w", rb"import \([^)]*+"),
+    "rust": (rb"(?:pub(?:\([\w ]++\))? )?use [\w:{]|extern crate ", rb"(?:pub(?:\([\w ]++\))? )?use [^;]*+"),
+    "csharp": (rb"(?:global )?using (?:static )?(?:\w++ = )?[\w.<>]++;", None),
+    "php": (rb"use [\w\\]*\\|use (?:function |const )?\w++;|namespace [\w\\]++;", rb"use [\w\\]++\{[^}]*+"),
+    "ruby": (rb"require(?:_relative)? \"", None),
+    "perl": (rb"(?:use|require|package) [\w:]++", None),
+    **dict.fromkeys(("javascript", "typescript", "tsx", "component"), _SCRIPT),
+    **dict.fromkeys(("java", "kotlin", "scala", "groovy"), _JVM),
+    **dict.fromkeys(("c", "cpp"), _C),
+}
+_ELSEWHERE = (rb"import [\w\"@{]|#\s*+(?:include|import)\b", None)
+_ENTRY = rb"""[\w\s,.:*$\\{}'"`/@~-]*+"""
+
+
+class Imports(NamedTuple):
+    """How one language writes imports."""
+
+    statement: re.Pattern[bytes]
+    opening: re.Pattern[bytes] | None
+
+    def starts(self, code: bytes) -> bool:
+        return self.statement.match(code.lstrip()) is not None
+
+    def among(self, code: Sequence[bytes], start: int, raw_lines: Callable[[], Sequence[bytes]]) -> list[int]:
+        """The imports among the `code` of the lines from `start`, counting each line of a list of them."""
+        found = []
+        in_list = bool(start and self.opening) and self._is_in_list(raw_lines(), start)
+        for line, text in enumerate(code, start):
+            if in_list or self.starts(text):
+                found.append(line)
+                in_list = not _closes(text) if in_list else self._opens(text)
+        return found
+
+    def _opens(self, line: bytes) -> bool:
+        return self.opening is not None and self.opening.fullmatch(_without_comment(line)) is not None
+
+    def _is_in_list(self, lines: Sequence[bytes], start: int) -> bool:
+        for line in reversed(lines[max(0, start - _LONGEST_LIST) : start]):
+            if self._opens(line):
+                return True
+            if _closes(line) or not re.fullmatch(_ENTRY, _without_comment(line)):
+                return False
+        return False
+
+
+@cache
+def imports_of(language: Language) -> Imports:
+    statement, opening = _PATTERNS.get(language.name, _ELSEWHERE)
+    return Imports(re.compile(statement), re.compile(opening) if opening else None)
+
+
+def _without_comment(line: bytes) -> bytes:
+    return line.partition(b"#")[0].partition(b"//")[0].strip()
+
+
+def _closes(line: bytes) -> bool:
+    """Whether a line ends a list of imports. Rust's lists nest, and an inner one is followed by a comma."""
+    code = _without_comment(line)
+    return b")" in code or b";" in code or (b"}" in code and not code.endswith(b","))

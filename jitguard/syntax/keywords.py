@@ -1,0 +1,61 @@
+"""Words that are keywords in some languages and ordinary names in others."""
+
+import re
+from collections import Counter
+
+from jitguard.syntax.languages import Language
+
+_SCRIPTS = "javascript typescript tsx component"
+_LANGUAGES_WITH = {
+    b"select": "go",
+    b"go": "go",
+    b"chan": "go",
+    b"match": "python rust scala php ocaml fsharp",
+    b"when": "ruby kotlin elixir crystal ada erlang nim coffeescript lisp",
+    b"unless": "ruby perl elixir crystal coffeescript lisp",
+    b"guard": "swift",
+    b"elif": "python shell c cpp csharp nim fsharp gdscript",
+    b"elsif": "ruby perl crystal ada sql",
+    b"switch": f"java c cpp csharp go php swift groovy dart objective-c zig r powershell {_SCRIPTS}",
+    b"loop": "rust ruby sql ada",
+    b"until": "ruby perl shell lua pascal crystal",
+    b"defer": "go swift zig",
+    b"def": "python ruby scala groovy elixir crystal",
+    b"func": "go swift gdscript",
+    b"fn": "rust php zig elixir",
+    b"impl": "rust",
+    b"pub": "rust zig",
+}
+_USES = {
+    # Soft keywords, and words that a language also allows as names.
+    ("python", b"match"): rb"(?m)^[ \t]*+match [^=\n][^\n]*:[ \t\r]*+$",
+    ("python", b"case"): rb"(?m)^[ \t]*+case [^=\n][^\n]*:",
+    ("php", b"match"): rb"(?<![\w$>:])match *\(",
+    ("rust", b"for"): rb"\bfor [^{;\n]{1,200} in ",
+    ("scala", b"case"): rb"\bcase (?!class |object )",
+    ("swift", b"case"): rb"\bcase [^\n]{1,200}:\s",
+    ("ruby", b"loop"): rb"(?<![\w.@:])loop (?:do|\{)",
+}
+_CONTROL = (b"if", b"else", b"case", b"for", b"while", b"do", b"return", b"break", b"continue")
+_DOUBTFUL = frozenset([*_LANGUAGES_WITH, *_CONTROL])
+_NAME_MARKS = (b".", b"$", b"->", b"@")
+
+
+def keyword_counts(words: Counter[bytes], code: bytes, language: Language) -> dict[bytes, int]:
+    """`words`, which counts those of `code`, with each keyword counted only where it is one."""
+    counts = dict(words)
+    for word in _DOUBTFUL.intersection(words):
+        if word in _LANGUAGES_WITH and language.name not in _LANGUAGES_WITH[word].split():
+            counts[word] = 0
+        elif use := _USES.get((language.name, word)):
+            counts[word] = len(re.findall(use, code))
+        else:
+            counts[word] -= sum(_count_as_name(mark + word, code, language) for mark in _NAME_MARKS)
+    return counts
+
+
+def _count_as_name(marked: bytes, code: bytes, language: Language) -> int:
+    """As in `Symbol.for` and `$case`. Templates write their own keywords as `@if`."""
+    if marked not in code or (marked.startswith(b"@") and language.name != "ruby"):
+        return 0
+    return len(re.findall(re.escape(marked) + rb"\b", code))
