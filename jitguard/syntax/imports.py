@@ -13,7 +13,9 @@ _JVM = (rb"import \w|package [\w.]++;?\s*+\Z", None)
 _C = (rb"#\s*+(?:include|import)\b|using (?:namespace )?[\w:]++;|@?import [\w.:<\"]++>?;", None)
 _PATTERNS: dict[str, tuple[bytes, bytes | None]] = {
     # The start of an import, and a whole line that opens a list of imports.
-    "python": (rb"c?import \w|from [\w.]++ c?import\b", rb"from [\w.]++ c?import \([^)]*+"),
+    **dict.fromkeys(
+        ("python", "notebook"), (rb"c?import \w|from [\w.]++ c?import\b", rb"from [\w.]++ c?import \([^)]*+")
+    ),
     "go": (rb"import[ (]|package \w", rb"import \([^)]*+"),
     "rust": (rb"(?:pub(?:\([\w ]++\))? )?use [\w:{]|extern crate ", rb"(?:pub(?:\([\w ]++\))? )?use [^;]*+"),
     "csharp": (rb"(?:global )?using (?:static )?(?:\w++ = )?[\w.<>]++;", None),
@@ -22,7 +24,7 @@ _PATTERNS: dict[str, tuple[bytes, bytes | None]] = {
     "perl": (rb"(?:use|require|package) [\w:]++", None),
     **dict.fromkeys(("javascript", "typescript", "tsx", "component"), _SCRIPT),
     **dict.fromkeys(("java", "kotlin", "scala", "groovy"), _JVM),
-    **dict.fromkeys(("c", "cpp"), _C),
+    **dict.fromkeys(("c", "cpp", "objective-c"), _C),
 }
 _ELSEWHERE = (rb"import [\w\"@{]|#\s*+(?:include|import)\b", None)
 _ENTRY = rb"""[\w\s,.:*$\\{}'"`/@~-]*+"""
