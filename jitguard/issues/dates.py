@@ -101,8 +101,8 @@ def _seconds_by_order(text: str, zone: tzinfo, chosen: DateOrder | None, default
 @lru_cache(maxsize=1)
 def _machine_date(text: str) -> _Moment | None:
     """Seconds or milliseconds since 1970, a spreadsheet's count of days, or ISO 8601."""
-    if re.fullmatch(r"\d{9,10}(?:\d{3})?", text):
-        return _Moment(datetime.fromtimestamp(int(text) // (1000 if len(text) > 10 else 1), UTC), False)
+    if epoch := re.fullmatch(r"(?P<seconds>\d{9,10})(?:\d{3})?(?:\.\d+)?", text):
+        return _Moment(datetime.fromtimestamp(int(epoch["seconds"]), UTC), False)
     if re.fullmatch(r"\d{5}(?:[.,]\d+)?", text):
         days = float(text.replace(",", "."))
         return _Moment(_SPREADSHEET_EPOCH + timedelta(seconds=round(days * DAY)), text.isdigit())

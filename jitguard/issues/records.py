@@ -52,16 +52,18 @@ def _resolved(fields: Fields) -> str:
 
 
 def _issue(fields: Fields, place: str) -> Issue:
-    key = fields.text("key").removesuffix(".0")
+    key = _key(fields.text("key"))
     if not key or not fields.text("created"):
         raise JitguardError(
             f"{place}: an issue has no {'creation date' if key else 'key or number'}",
             "Export each issue's key, type or labels, summary, and the dates when it was created and resolved.",
         )
     if not re.fullmatch(r"(?:\w+-|(?:AB)?#|!|Bug )?\d+", key):
-        raise JitguardError(f"{place}: {key[:40]!r} is no issue key", "Keys look like AMQ-12, #12 or 12.")
+        raise JitguardError(
+            f"{place}: {fields.text('key')[:40]!r} is no issue key", "Keys look like AMQ-12, #12 or 12."
+        )
     return Issue(
-        key=f"#{key}" if key.isdigit() else key.upper() if "-" in key else key,
+        key=key,
         created=0,
         type=fields.text("type"),
         resolution=fields.text("resolution"),
@@ -71,8 +73,14 @@ def _issue(fields: Fields, place: str) -> Issue:
         comments=tuple(comment[:_MAX_COMMENT] for comment in fields.texts("comments")),
         aliases=fields.texts("aliases"),
         commits=fields.texts("commits"),
-        regressed_by=tuple(f"#{name}" if name.isdigit() else name for name in fields.texts("regressed_by")),
+        regressed_by=tuple(map(_key, fields.texts("regressed_by"))),
     )
+
+
+def _key(written: str) -> str:
+    # A spreadsheet or a data frame may have turned 12 into 12.0.
+    key = written.removesuffix(".0")
+    return f"#{key}" if key.isdigit() else key.upper() if "-" in key else key
 
 
 def _as_its_tracker_means_it(issue: Issue, fields: Fields) -> Issue:

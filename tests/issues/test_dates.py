@@ -36,6 +36,7 @@ def dates(*texts, **settings):
         "2023. 2. 6. 오후 9:16",
         "44963.886111111",
         "1675718160000",
+        "1675718160.0",
     ],
 )
 def test_spellings_of_a_date(text):

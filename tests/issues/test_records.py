@@ -29,7 +29,7 @@ def test_which_bugzilla_bugs_are_fixed(fields, is_fixed):
 
 def test_a_bugzilla_bug_that_points_to_a_pull_request_stays_a_bug():
     home = "https://example.com/owner/name"
-    bug = read(BUG | {"url": f"{home}/pull/3", "see_also": [f"{home}/issues/4"], "regressed_by": [5]})
+    bug = read(BUG | {"url": f"{home}/pull/3", "see_also": [f"{home}/issues/4"], "regressed_by": [5.0]})
     assert (bug.key, bug.aliases, bug.regressed_by, bug.is_fixed_bug) == ("Bug 7", ("owner/name#3",), ("Bug 5",), True)
 
 

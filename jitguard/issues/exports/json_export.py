@@ -1,5 +1,6 @@
 """The records of a JSON list, of JSON Lines, or of pages written one after another as `gh api --paginate` does."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -8,6 +9,9 @@ import ijson
 from jitguard.errors import JitguardError
 from jitguard.issues.records import Record
 from jitguard.issues.snapshot import SNAPSHOT_FORMAT, SNAPSHOT_VERSION
+
+_HALF_CHARACTER = re.compile(r"\\u[dD][c-fC-F](?<!\\u[dD][89abAB]..\\u..)..")
+"""The second half of an emoji that a tracker cut in two. JSON allows it, and ijson does not."""
 
 
 def json_records(pieces: Iterable[str], name: str, *, is_list: bool) -> Iterator[tuple[str, Record]]:
@@ -34,8 +38,9 @@ def _documents(pieces: Iterable[str], name: str, is_list: bool) -> Iterator[Any]
         # A download that met an error has the error's object after its last good page.
         parsers.append(ijson.kvitems_coro(strays, "", multiple_values=True))
     for piece in filter(None, pieces):
+        content = _HALF_CHARACTER.sub(r"\\ufffd", piece).encode()
         for parser in parsers:
-            parser.send(piece.encode())
+            parser.send(content)
         yield from documents
         documents.clear()
         if strays:
@@ -53,7 +58,7 @@ def _unwrap(document: Any, name: str) -> Iterator[Record]:
     elif not isinstance(document, dict):
         raise JitguardError(f"{name} holds {str(document)[:40]!r} where an issue should be", "Export it again.")
     elif document.get("format") == SNAPSHOT_FORMAT:
-        if document.get("version") != SNAPSHOT_VERSION:
+        if document.get("version") not in (SNAPSHOT_VERSION, str(SNAPSHOT_VERSION)):
             raise JitguardError(f"{name} was written by a newer jitguard", "Upgrade jitguard.")
     elif page := next((key for key in ("issues", "items", "bugs") if isinstance(document.get(key), list)), None):
         yield from _unwrap(document[page], name)

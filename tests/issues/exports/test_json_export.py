@@ -48,3 +48,8 @@ def test_only_what_is_held_at_once_is_limited(read, monkeypatch):
     assert len(read(json.dumps(many))) == 50
     with pytest.raises(JitguardError, match="Split it"):
         read(json.dumps({"items": many}))
+
+
+def test_half_an_emoji_does_not_spoil_the_file(read):
+    (bug,) = read(json.dumps([GITHUB | {"title": "\ude00 Hang \U0001f600"}]))
+    assert bug.summary == "\ufffd Hang \U0001f600"
