@@ -13,7 +13,7 @@ ATTRIBUTES_FILE = ".gitattributes"
 Marks = Mapping[str, bool | None]
 """By name without `linguist-`: True if set, False if unset, and None or absent if nothing is said."""
 
-_LINE = rb'(?m)^[ \t]*+(?:"((?:[^"\\\n]|\\.)*+)"|([^\s#]\S*+))[ \t]([^\n]*+)'
+_LINE = rb'(?m)^[ \t]*+(?:"((?:[^"\\\n]|\\.)*)"|([^\s#]\S*+))[ \t]([^\n]*+)'
 _PREFIX = "linguist-"
 _MACRO = "[attr]"
 

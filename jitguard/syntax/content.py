@@ -12,7 +12,7 @@ _CODE_ABOVE_A_NOTICE = 6
 _MINIFIED_LINE_BYTES = 500
 _CONTROLS = bytes([*range(1, 7), *range(14, 26), *range(28, 32)])
 
-_LFS_POINTER = rb"version https://[\w./-]++\r?\n(?:[\w.-]++ [^\n]*+\n)++\s*+"
+_LFS_POINTER = rb"version https://[\w./-]++\r?\n(?:[\w.-]++ [^\n]*+\n)+\s*+"
 _BY_MACHINE = r"(?:(?:auto(?:matically|magically)?|machine)[- ]?generated|generated automatically)"
 _THIS_FILE = r"this (?:\w+ )?(?:file|code|class|source|module|header|script) (?:is|was|has been)"
 _SURE_NOTICE = (

@@ -24,8 +24,9 @@ _VENDORED = _words(
 _ASSETS = _words("assets static public www web wwwroot js javascript javascripts lib libs deps")
 _GENERATED = _words("generated __generated__ generated-sources gen-java")
 _GENERATED_ENDINGS = tuple(
-    ".lock -lock.json -lock.yaml .lockb go.sum npm-shrinkwrap.json .min.js -min.js .bundle.js .min.css .js.map "
-    ".pb.go .pb.cc .pb.h _pb2.py _pb2_grpc.py .designer.cs .g.cs .g.dart _generated.go .gen.go .snap".split()
+    ".lock .lock.hcl -lock.json -lock.yaml .lockb go.sum npm-shrinkwrap.json .min.js -min.js .bundle.js .min.css "
+    ".js.map .pb.go .pb.cc .pb.h _pb2.py _pb2_grpc.py .designer.cs .g.cs .g.dart _generated.go "
+    ".gen.go .snap".split()
 )
 _TESTS = _words(
     "tests __tests__ __mocks__ __fixtures__ testsuite testdata test-data test_data unittests unit_tests "
@@ -38,7 +39,10 @@ _WORKSPACES = _words("packages apps services crates modules libs cmd internal pk
 _DOCS = _words("doc docs documentation man xdocs example examples samples")
 _PROSE_SUFFIXES = _words("md markdown mdx rst adoc asciidoc txt rdoc pod tex texi apt")
 _PROSE_NAMES = _words("readme license licence copying notice authors changelog changes news contributors")
-_BUILD_FILES = _words("setup.py noxfile.py cmakelists.txt requirements.txt gruntfile.js gulpfile.js ltmain.sh")
+_BUILD_FILES = _words(
+    "setup.py noxfile.py cmakelists.txt requirements.txt gruntfile.js gulpfile.js ltmain.sh "
+    "build.gradle.kts settings.gradle.kts"
+)
 _SURE_TEST_NAME = r"(?:_test\.go|_spec\.rb|\.(?:test|spec)\.[cm]?[jt]sx?|^conftest\.py|^tests\.(?:py|rs))\Z"
 _TEST_NAME = r"^tests?[-_.]|[-_.](?:tests?|spec|unittest)\.|[a-z0-9](?:Tests?|TestCase|IT)\.|^Test[A-Z]"
 

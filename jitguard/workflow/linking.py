@@ -13,6 +13,7 @@ from jitguard.issues.issue import Issue
 from jitguard.linking.links import Link, message_links, short_branches
 from jitguard.linking.names import MESSAGES, parse_linker
 from jitguard.workflow.corrections import with_pinned, without_vetoed
+from jitguard.workflow.diff_links import with_reverts_and_merges
 from jitguard.workflow.issues import Note, load_issues, no_note
 from jitguard.workflow.mined import Mined
 
@@ -44,7 +45,8 @@ def find_links(
         issues = _resolved_by_then(mined, issues, note)
     links = []
     if MESSAGES in names:
-        links = without_vetoed(mined, message_links(mined.history, mined.commits, project.messages))
+        links = message_links(mined.history, mined.commits, project.messages)
+        links = without_vetoed(mined, with_reverts_and_merges(mined, links))
     if issues:
         links = _with_issues(mined, issues, names, links, note, is_past)
     links = with_pinned(mined, links, {issue.key: issue.created for issue in issues})
