@@ -8,10 +8,15 @@ from jitguard.git.commits import Commit
 from jitguard.history.records import MinedCommit, MinedFile
 from jitguard.history.store import History
 from jitguard.linking.messages import Evidence, MessageRules
+from jitguard.linking.messages.classifier import diff_inputs, fix_chance
+from jitguard.linking.messages.wrappers import unwrap, updates_a_branch
+from jitguard.syntax.kinds import Kind, PathRules
 from jitguard.syntax.traits import changes_code
 
-_LONGEST_FIX_BRANCH = 10
+LONGEST_FIX_BRANCH = 10
 """A longer branch whose merge says "fix" does much besides fixing."""
+_LEAST_CHANCE_IN_BRANCH = 0.25
+_SHARE_OF_LIKELIEST = 0.75
 
 
 class Link(NamedTuple):
@@ -25,42 +30,71 @@ class Link(NamedTuple):
     """When the bug was reported; no later commit can have introduced it."""
 
 
-def changes_production_code(files: Iterable[MinedFile]) -> bool:
+def changes_production_code(files: Iterable[MinedFile], rules: PathRules) -> bool:
     """False for changes to docs, tests, builds, dependencies, comments and layout alone."""
-    return any(file.packed_traits and changes_code(file.traits()) for file in files)
-
-
-def looks_like_fix(mined: MinedCommit, messages: MessageRules) -> bool:
-    """Whether a commit is a fix, judged without the rest of the history."""
-    return (
-        changes_production_code(mined.files)
-        and messages.evidence(mined.commit.message) is not None
-        and not messages.is_bot(mined.commit.author)
+    return any(
+        file.packed_traits and changes_code(file.traits()) and rules.kind(file.path) is Kind.SOURCE for file in files
     )
 
 
-def message_links(history: History, commits: Sequence[Commit], messages: MessageRules) -> list[Link]:
+def looks_like_fix(mined: MinedCommit, messages: MessageRules, rules: PathRules) -> bool:
+    """Whether a commit is a fix, judged without the rest of the history."""
+    return own_evidence(mined, messages, rules) is not None
+
+
+def own_evidence(mined: MinedCommit, messages: MessageRules, rules: PathRules) -> Evidence | None:
+    """Why a commit is a fix by its own message, or None."""
+    if not _may_fix(mined, messages, rules):
+        return None
+    return messages.evidence(mined.commit.message, diff_inputs(mined.files, rules))
+
+
+def inherited_evidence(
+    merge: Commit, branch: Sequence[MinedCommit], messages: MessageRules, rules: PathRules
+) -> dict[str, Evidence]:
+    """The commits of a short branch that are fixes only by their merge's word, by id."""
+    evidence = messages.merge_evidence(merge.message)
+    if evidence is None:
+        return {}
+    works = [mined for mined in branch if _may_fix(mined, messages, rules)]
+    if any(own_evidence(mined, messages, rules) for mined in works):
+        return {}
+    works = [mined for mined in works if not messages.rules_out(mined.commit.message)]
+    if len(works) > 1:
+        # The other commits prepare for the fix, or tidy up after it.
+        chances = [fix_chance(unwrap(mined.commit.message), diff_inputs(mined.files, rules)) for mined in works]
+        least = max(max(chances) * _SHARE_OF_LIKELIEST, 0 if evidence.is_sure else _LEAST_CHANCE_IN_BRANCH)
+        works = [mined for mined, chance in zip(works, chances, strict=True) if chance >= least]
+    inherited = evidence._replace(
+        method="merge", text=f"{evidence.text} (merge {merge.oid[:10]})", is_sure=evidence.is_sure and len(branch) == 1
+    )
+    return {mined.commit.oid: inherited for mined in works}
+
+
+def message_links(history: History, commits: Sequence[Commit], messages: MessageRules, rules: PathRules) -> list[Link]:
     """The fixes among `commits`, which are all in `history`, in their order."""
-    numbers = {commit.oid: history.mined_number(commit.oid) for commit in commits}
-    by_number = {numbers[commit.oid]: commit for commit in commits}
-    found: dict[int, Evidence] = {}
-    for commit in commits:
-        if not commit.is_merge:
-            if evidence := messages.evidence(commit.message):
-                found[numbers[commit.oid]] = evidence
-        elif evidence := messages.evidence(merge_description(commit.message)):
-            branch = list(branch_commits(history, commit))
-            if len(branch) <= _LONGEST_FIX_BRANCH and found.keys().isdisjoint(branch):
-                inherited = evidence._replace(method="merge", text=f"{evidence.text} (merge {commit.oid[:10]})")
-                found.update((n, inherited) for n in branch if not messages.rules_out(by_number[n].message))
+    by_number = {history.mined_number(commit.oid): commit for commit in commits}
+
+    def mined(number: int) -> MinedCommit:
+        return MinedCommit(by_number[number], history.files(number))
+
+    found: dict[str, Evidence] = {}
+    for number, commit in by_number.items():
+        if not commit.is_merge and (evidence := own_evidence(mined(number), messages, rules)):
+            found[commit.oid] = evidence
+    for merge, branch in short_branches(history, [c for c in commits if not updates_a_branch(c.message)]):
+        if messages.merge_evidence(merge.message):
+            found |= inherited_evidence(merge, [mined(n) for n in branch if n in by_number], messages, rules)
     return [
         Link(commit.oid, evidence.issue, evidence.method, evidence.text, evidence.introducers)
         for commit in commits
-        if (evidence := found.get(numbers[commit.oid]))
-        and not commit.is_merge
-        and not messages.is_bot(commit.author)
-        and changes_production_code(history.files(numbers[commit.oid]))
+        if (evidence := found.get(commit.oid))
     ]
+
+
+def _may_fix(mined: MinedCommit, messages: MessageRules, rules: PathRules) -> bool:
+    commit = mined.commit
+    return not commit.is_merge and changes_production_code(mined.files, rules) and not messages.is_bot_work(commit)
 
 
 def short_branches(history: History, commits: Iterable[Commit]) -> Iterator[tuple[Commit, list[int]]]:
@@ -68,8 +102,8 @@ def short_branches(history: History, commits: Iterable[Commit]) -> Iterator[tupl
     seen: set[int] = set()
     for merge in commits:
         if merge.is_merge:
-            branch = list(islice(branch_commits(history, merge), _LONGEST_FIX_BRANCH + 1))
-            if len(branch) <= _LONGEST_FIX_BRANCH:
+            branch = list(islice(branch_commits(history, merge), LONGEST_FIX_BRANCH + 1))
+            if len(branch) <= LONGEST_FIX_BRANCH:
                 yield merge, [number for number in branch if number not in seen]
                 seen.update(branch)
 
@@ -81,7 +115,7 @@ def branch_commits(history: History, merge: Commit) -> Iterator[int]:
 
 
 def merge_description(message: str) -> str:
-    """A merge message without the boilerplate: the merged branch's name joins the title below it."""
+    """The parts of a merge's message that may name the branch's issues: its title, source, number and body."""
     subject, _, body = message.strip().partition("\n")
     if not subject.startswith("Merge"):
         return message

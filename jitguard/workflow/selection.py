@@ -4,13 +4,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from jitguard.git.commits import Commit
+from jitguard.linking.bots import is_app
+from jitguard.linking.links import changes_production_code
 from jitguard.szz.labels import Bug
 from jitguard.workflow.mined import Mined
 
 
 @dataclass(frozen=True)
 class Selection:
-    """The distinct, human, non-merge commits of a history, oldest first."""
+    """The distinct commits of a history, without merges and bots' upkeep, oldest first."""
 
     commits: list[Commit]
     turns: dict[str, int]
@@ -26,13 +28,12 @@ class Selection:
 
 
 def select_commits(mined: Mined) -> Selection:
-    history, messages = mined.history, mined.project.messages
+    history = mined.history
     ordered = sorted(mined.commits, key=lambda commit: commit.commit_time)
-    bots = {author[:2] for author in {c.author._replace(time=0) for c in ordered} if messages.is_bot(author)}
     first: dict[int, Commit] = {}
     commits, originals = [], {}
     for commit in ordered:
-        if commit.is_merge or commit.author[:2] in bots:
+        if commit.is_merge or _is_upkeep_by_bot(mined, commit):
             continue
         number = history.mined_number(commit.oid)
         original = first.setdefault(history.identities[number], commit)
@@ -41,3 +42,12 @@ def select_commits(mined: Mined) -> Selection:
         else:
             originals[commit.oid] = original.oid
     return Selection(commits, {commit.oid: turn for turn, commit in enumerate(ordered)}, originals)
+
+
+def _is_upkeep_by_bot(mined: Mined, commit: Commit) -> bool:
+    if mined.project.messages.is_bot_work(commit):
+        return True
+    history = mined.history
+    return is_app(commit.author) and not changes_production_code(
+        history.files(history.mined_number(commit.oid)), mined.rules
+    )

@@ -1,12 +1,11 @@
+# ruff: noqa: RUF001
 import pytest
 
 from jitguard.git.commits import Author
-from jitguard.linking.links import merge_description
 from jitguard.linking.messages import MessageRules
 from jitguard.settings import FixSettings
 
 RULES = MessageRules(FixSettings())
-CODE = {"src/a.py": "def total(items):\n    return sum(items)\n"}
 
 
 @pytest.mark.parametrize(
@@ -25,6 +24,28 @@ CODE = {"src/a.py": "def total(items):\n    return sum(items)\n"}
         ("Handle empty input\n\nBug: https://bugs.example.org/12", "closing-reference"),
         ('Revert "Cache totals"\n\nThis reverts commit 0123abcd.', "revert"),
         ('Keep the order\n\nFixes: 0123abcd4567 ("Cache totals")', "trailer"),
+        ('Revert "Revert "Revert "Cache totals"""\n\nThis reverts commit 0123abcd.', "revert"),
+        ('Undo the cache (#4)\n\n* Revert "Cache totals"\n\nThis reverts commit 0123abcd.', "revert"),
+        ("fix(types): accept a null customer", "conventional"),
+        ("fix(lint): the rule crashes on an empty file", "conventional"),
+        ("SHOP-12 fix(cart): round once", "conventional"),
+        ("BUG: keep the sign of zero", "conventional"),
+        ("🐛 Keep the discount", "conventional"),
+        ("🚑️ Restore logins", "conventional"),
+        (":adhesive_bandage: Keep the discount", "conventional"),
+        ("Fix date formatting", "keyword"),
+        ("Fix black screen after resume", "keyword"),
+        ("Fix a typo that causes wrong totals", "keyword"),
+        ("Fix false positive of E501 in long addresses", "keyword"),
+        ("Fix the total and fix tests", "keyword"),
+        ("Limit the depth of nesting (CVE-2024-12345)", "advisory"),
+        ("Merge commit from fork\n\n* Validate the path\n\n* Add a test", "advisory"),
+        ("Merge pull request from GHSA-2222-3333-4444", "advisory"),
+        ("Round the total once\n\nCloses-Bug: #123", "closing-reference"),
+        ("Round the total once\n\nFixes ENG-123", "closing-reference"),
+        ("Round the total once\n\nResolves AB#123", "closing-reference"),
+        ("Round the total once\n\nCloses group/team/shop#123", "closing-reference"),
+        ("Don't free the buffer twice", "classifier"),
     ],
 )
 def test_fixes(message, method):
@@ -39,7 +60,6 @@ def test_fixes(message, method):
         "Use a fixed-size buffer",
         "Add a crash reporter",
         "feat: fix up the options",
-        "fix(docs): name the flag",
         "fix: update docs",
         "Fix typo",
         "Fix build warnings",
@@ -54,6 +74,23 @@ def test_fixes(message, method):
         "Tune the cache\n\nAdds a regression test.",
         "ZK-14: Reversed ordering (closes #558)",
         "Sort keys\n\nCloses #12 from dev/sort",
+        "Bug 1234 - Add a download policy",
+        "Give the header a fixed height",
+        "✨ Add coupons",
+        "♻️ Fix up the cart's structure",
+        "[cleanup] Drop the broken option",
+        "ruff: fix E501",
+        "Fix SC2086",
+        "run go fix",
+        "eslint --fix",
+        "Fix clang-tidy findings",
+        "Fix coding style",
+        "fix(cart): typo",
+        "fix(lint): sort the keys",
+        "fix(deps): update dependency pad to v2",
+        "[pre-commit.ci] auto fixes from pre-commit.com hooks",
+        "fixup! Fix the total",
+        'Revert "Fix the total"',
         'Revert "Revert "Cache totals""\n\nThis reverts commit 0123abcd.',
     ],
 )
@@ -76,25 +113,92 @@ def test_settings_replace_keywords_and_add_patterns():
     assert not rules.is_bot(Author("Abbot", "abbot@example.com", 0))
 
 
-def test_a_merge_speaks_for_its_source_and_not_its_target():
-    assert RULES.evidence(merge_description("Merge pull request #3 from dev/fix_overflow\n\nClamp totals"))
-    assert not RULES.evidence(merge_description("Merge branch 'main' into fix/overflow"))
+@pytest.mark.parametrize(
+    "wrapper",
+    [
+        "Merge pull request #3 from dev/topic\n\n{}",
+        "Merge branch 'topic' into 'main'\n\n{}\n\nSee merge request shop/cart!3",
+        "Merge pull request '{}' (#3) from topic into main",
+        "Merged in topic (pull request #3)\r\n\r\n{}\r\n\r\nApproved-by: Tester",
+        "Pull request #3: {}\n\nMerge in SHOP/cart from topic to main",
+        "Merged PR 3: {}\n\nRelated work items: #45",
+        "Merge shop/cart#3: {}",
+        'Merge "{}" into main',
+        "Auto merge of #3 - dev:topic, r=tester\n\n{}",
+        "[PATCH 2/3] {}",
+        "Totals (#3)\n\n* {}\n\n* test: cover it",
+        f"Squashed commit of the following:\n\ncommit {'5c1e' * 10}\nAuthor: T <t@example.com>\n\n    {{}}",
+        f"Squashed commit of the following:\n\ncommit {'5c1e' * 10}\n\n    Fix it\n\ncommit {'6d2f' * 10}\n\n    {{}}",
+    ],
+)
+def test_the_title_inside_a_wrapper_decides(wrapper):
+    assert RULES.evidence(wrapper.format("fix: round the total of a cart")).method == "conventional"
+    assert RULES.evidence(wrapper.format("feat: report a crash")) is None
 
 
-def test_only_people_changing_production_code_fix_bugs(repo):
-    repo.commit("Start", CODE)
-    repo.commit("Fix the total", {"tests/test_a.py": "assert total([]) == 0\n", "README.md": "Totals\n"})
-    repo.commit("Fix the total", {"src/a.py": "# Sums.\n" + CODE["src/a.py"]})
-    repo.commit("Fix the total", {"src/b.py": "x = 1\n"}, author="dependabot[bot] <bot@example.com>")
-    fix = repo.commit("Fix the total", {"src/b.py": "x = 2\n"})
-    assert [link["commit"] for link in repo.json("links")["links"]] == [fix]
+@pytest.mark.parametrize("title", ["Add coupons (#3)", "feat: coupons (#3)", "Coupons (#3)"])
+@pytest.mark.parametrize(
+    "later",
+    [
+        '* Revert "Add a cache"\n\nThis reverts commit 0123abcd.',
+        "* Keep the order\n\nFixes: 0123abcd4567",
+        "* Fix the new field's label",
+    ],
+)
+def test_a_squashed_feature_is_no_fix_for_mending_itself(title, later):
+    assert RULES.evidence(f"{title}\n\n* Add a cache\n\n{later}\n\n* Add the coupon field") is None
 
 
-def test_a_fix_named_only_in_a_merge_reaches_the_branch(repo):
-    repo.commit("Start", CODE)
-    repo.git("switch", "--quiet", "--create", "topic")
-    fix = repo.commit("Clamp totals", {"src/b.py": "x = 1\n"})
-    repo.commit("Correct spelling", {"src/b.py": "y = 1\n"})
-    repo.git("switch", "--quiet", "main")
-    repo.merge("topic", "Merge pull request #3 from dev/topic\n\nFix negative totals")
-    assert [(link["commit"], link["method"]) for link in repo.json("links")["links"]] == [(fix, "merge")]
+@pytest.mark.parametrize(
+    ("fix", "typo", "feature"),
+    [
+        ("修复购物车为空时的崩溃", "修复错别字", "新增修复工具"),
+        ("解決登入失敗的問題", "修正拼寫錯誤", "新增錯誤處理"),
+        ("カートが空のときに落ちる不具合を修正", "誤字を修正", "クーポン機能を追加"),
+        ("장바구니 합계 오류 수정", "오타 수정", "쿠폰 수정 기능 추가"),
+        ("Se corrigió el cálculo del total", "Corrige errores ortográficos", "Agrega un arreglo de cupones"),
+        ("Correção do cálculo do total", "Corrige erro de digitação", "Adiciona correção automática"),
+        ("Correction du plantage au démarrage", "Corrige une faute de frappe", "Ajoute un correctif manuel"),
+        ("Risolto il problema del totale", "Corretto un refuso", "Aggiunge i buoni"),
+        ("Absturz bei leerem Warenkorb behoben", "Tippfehler korrigiert", "Gutscheine hinzugefügt"),
+        ("Fout in het totaal opgelost", "Typefout gecorrigeerd", "Kortingsbonnen toegevoegd"),
+        ("Исправлен вылет при добавлении товара", "Исправлена опечатка", "Добавлено исправление адресов"),
+        ("Виправлено помилку в кошику", "Виправлено коментарі", "Додано купони"),
+        ("Poprawiono błąd w koszyku", "Naprawiono literówkę", "Dodano kupony"),
+        ("Sepet toplamı düzeltildi", "Yazım hatası düzeltildi", "Kupon eklendi"),
+        ("Perbaiki total keranjang", "Perbaiki salah ketik", "Tambah kupon"),
+        ("Sửa lỗi tính tổng", "Sửa lỗi chính tả", "Thêm mã giảm giá"),
+        ("カートの合計をfix", "typoを修正", "prefixを追加"),
+    ],
+)
+def test_other_languages(fix, typo, feature):
+    assert RULES.evidence(fix).is_sure
+    assert RULES.evidence(typo) is None
+    assert RULES.evidence(feature) is None
+
+
+@pytest.mark.parametrize(
+    ("message", "is_sure"),
+    [
+        ("Fix the total", True),
+        ("fix(cart): round once", True),
+        ("Keep the order\n\nFixes: 0123abcd4567", True),
+        ("Merge commit from fork", True),
+        ("Round the total once\n\nCloses-Bug: #123", True),
+        ("fix(docs): name the flag", False),
+        ("Round the total once\n\nFixes #123", False),
+        ("Client does not reconnect", False),
+        ("Don't free the buffer twice", False),
+    ],
+)
+def test_only_a_declared_fix_is_sure(message, is_sure):
+    assert RULES.evidence(message).is_sure is is_sure
+
+
+def test_own_keywords_also_replace_the_languages_and_the_classifier():
+    rules = MessageRules(FixSettings(keywords=("排障", "mend")))
+    assert rules.evidence("购物车排障完成")
+    assert rules.evidence("合計をmend")
+    assert not rules.evidence("Amend the total")
+    assert not rules.evidence("修复崩溃")
+    assert not rules.evidence("Don't free the buffer twice")
