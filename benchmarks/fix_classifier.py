@@ -36,9 +36,9 @@ CARD = Path(shipped("models", "fix-messages.md"))
 _COMMITS_PER_REPOSITORY = 8000
 _FEWEST_REPOSITORIES = 5
 """A word that fewer projects use is one project's jargon."""
-_SMALLEST_WEIGHT = 0.04
-_SUMMARY_SCALE = 3
-"""Larger inputs are held back less, and the few summaries deserve more trust than any one word."""
+_SMALLEST_WEIGHT = 0.1
+_DIFF_SCALE = 0.3
+"""Smaller inputs are held back more. The diff's counts overlap, and would otherwise fit noise."""
 _FOLDS = 3
 _PATH_RULES = PathRules(PathSettings())
 _KEYWORD = rf"(?i)\b(?:{'|'.join(KEYWORDS)})\b"
@@ -107,17 +107,25 @@ def fit_classifier(word_models: dict[str, Weights], labelled: Sequence[Labelled]
     for row in labelled:
         words, summary = _inputs(row)
         summary |= {name: weighted_sum(weights, words) for name, weights in word_models.items()}
-        examples.append(Example(row.repo, words | {n: v * _SUMMARY_SCALE for n, v in summary.items()}, row.is_fix))
-    last = fit(examples, strength=0.4, fewest_repositories=2)
+        examples.append(Example(row.repo, words | {n: v * _scale(n) for n, v in summary.items()}, row.is_fix))
+    last = fit(examples, strength=1, fewest_repositories=2)
     table: Weights = defaultdict(float)
     for name, weight in last.items():
         if name in word_models:
             for word, word_weight in word_models[name].items():
-                table[word] += word_weight * weight * _SUMMARY_SCALE
+                table[word] += word_weight * weight
         else:
-            table[name] += weight * (_SUMMARY_SCALE if name.startswith(("has ", "diff ")) else 1)
+            table[name] += weight * _scale(name)
     table[classifier.NO_DIFF] = median(weighted_sum(table, diff_inputs(r.mined.files, _PATH_RULES)) for r in labelled)
-    return {name: round(weight, 2) for name, weight in sorted(table.items()) if abs(weight) >= _SMALLEST_WEIGHT}
+    return {name: round(weight, 2) for name, weight in sorted(table.items()) if _matters(name, weight)}
+
+
+def _matters(name: str, weight: float) -> bool:
+    return abs(weight) >= _SMALLEST_WEIGHT or not name.startswith(("title ", "body "))
+
+
+def _scale(name: str) -> float:
+    return _DIFF_SCALE if name.startswith("diff ") else 1
 
 
 def _inputs(row: Labelled) -> tuple[dict[str, float], dict[str, float]]:

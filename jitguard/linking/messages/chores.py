@@ -8,22 +8,25 @@ from jitguard.linking.messages.words import clauses_of, words_of
 
 LINTERS = frozenset(
     "lint lints linting linter linters ruff flake8 pyflakes pylint pep8 pycodestyle pydocstyle isort mypy pyright "
-    "pyupgrade eslint tslint jshint jslint stylelint prettier biome clippy rustfmt gofmt gofumpt goimports golint "
+    "pyupgrade eslint tslint jshint jslint stylelint prettier clippy rustfmt gofmt gofumpt goimports golint "
     "golangci golangci-lint staticcheck rubocop checkstyle spotless spotbugs findbug findbugs pmd ktlint detekt "
     "swiftlint phpcs phpstan psalm php-cs-fixer clang-format clang-tidy cpplint astyle shellcheck shfmt codespell "
     "checkpatch autofix autofixes codestyle".split()
 )
-_TYPOS = frozenset("typo typos spelling misspelling misspellings misspelled misspelt grammar".split())
+_TYPOS = frozenset("typo typos spelling misspelling misspellings misspelled misspelt".split())
 _SWEEP_PHRASES = (
     r"\b(?:(?:go|cargo|dart) (?:fix|vet|fmt)|cod(?:e|ing)[ -](?:style|standards?|format\w*|smells?|inspect\w+)"
     r"|(?:run|ran|apply|applied|with) black$|auto[ -]fixes|pre-commit (?:fix|run|error|issue)\w*|flaky"
     r"|(?:review|pr) (?:comments?|feedback)|(?:compil\w+|build|gcc|clang|msvc|deprecation) ?warnings?"
     r"|unused (?:import|variable|parameter|argument)s?|doc strings?|types? (?:hint|annotation)s?"
     r"|trailing (?:white)?spaces?$)\b"
-    r"| --fix\b| -w[a-z]+-?[a-z]"
+    r"| --fix\b"
 )
-_LINT_CODE = r"\b(?:[EWF]\d{3}|(?:B|C|D|N|UP|SIM|RUF|ANN|PT|RET)\d{3}|(?:PL[CERW]|SC|SA|CA|CS|IDE|[CERW](?=0))\d{4})\b"
-_BUMP = r"\W*(?:bump|upgrade|update dep|update \S+ to v?\d)"
+_LINT_CODE = (
+    r"\b(?:[EWF]\d{3}|(?:B|C|D|N|UP|SIM|RUF|ANN|PT|RET)\d{3}|(?:PL[CERW]|SC|SA|CA|CS|IDE|[CERW](?=0))\d{4})\b"
+    r"|\B-W[a-z]{3}"
+)
+_BUMP = r"\W*(?:(?:bump|upgrade)[sd]? (?!fail|crash)|update dep|update \S+ to v?\d)"
 
 UPKEEP_SUBJECTS = LINTERS | frozenset(
     "doc docs doco documentation javadoc javadocs jsdoc rustdoc doxygen docstring docstrings readme changelog wording "
@@ -34,7 +37,7 @@ UPKEEP_SUBJECTS = LINTERS | frozenset(
 _BARE_SUBJECTS = UPKEEP_SUBJECTS | frozenset(
     "comment comments naming license licence whitespace whitespaces indent indentation formatting format style styles "
     "spacing dependency dependencies imports review cleanup building compiling compiler types merge conflict conflicts "
-    "rebase cs".split()
+    "rebase cs grammar".split()
 )
 """These are chores when nothing else describes them: "fix formatting", but not "fix date formatting"."""
 _FILLERS = frozenset(
@@ -63,12 +66,12 @@ def is_chore(title: str) -> bool:
     """True for a sweep and for "Fix build warnings", but not for "Fix crash in comment parser"."""
     if is_sweep(title):
         return True
-    clauses = clauses_of(title)
     if failure_in(title):
         return False
-    if len(clauses) > 1 and len(clauses[0]) == 1 and clauses[0][0] in UPKEEP_SUBJECTS:
+    prefix = re.match(r"\W*(\w+)[]:)]", title.lower())
+    if prefix and prefix[1] in UPKEEP_SUBJECTS:
         return True
-    targets = [_target(words, at) for words in clauses for at, word in enumerate(words) if word in FIX_VERBS]
+    targets = [_target(words, at) for words in clauses_of(title) for at, word in enumerate(words) if word in FIX_VERBS]
     return bool(targets) and all(map(names_upkeep, targets))
 
 

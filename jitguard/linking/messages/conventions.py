@@ -19,13 +19,14 @@ _UPKEEP_EMOJI = (
     "🔖 bookmark 👷 construction_worker 🔥 fire ⚡ zap 🚚 truck 💡 bulb 🏷 label ⚰ coffin 🗑 wastebasket 📌 pushpin"
 ).split()
 
-_ISSUE = r"(?:[\w.-]+(?:/[\w.-]+)+)?#\d+|(?:ab#|lp:? ?#|gh-)\d+"
+_ISSUE = r"(?P<issue>(?:[\w.-]+(?:/[\w.-]+)+)?#\d+)|(?:ab#|lp:? ?#|gh-)\d+"
 _TICKET_KEY = r"(?-i:(?!UTF|SHA|ISO|CVE|RFC|PEP)[A-Z][A-Z0-9]+-\d+)"
 # "Closes #1 from branch" and "This closes #1" are how merge scripts close a pull request.
 _CLOSING = (
-    r"(?i)(?<!this )\b(fix(?:e[sd])?|close[sd]?|resolve[sd]?):? +"
-    rf"(?:({_ISSUE})\b(?! from )|{_TICKET_KEY}\b|https?://\S*(?:issues?/|bug|browse/|work_?items)\S*)"
+    r"(?i)(?<!this )\b(?P<verb>fix(?:e[sd])?|close[sd]?|resolve[sd]?):? +"
+    rf"(?:(?:{_ISSUE})\b(?! from )|{_TICKET_KEY}\b|https?://\S*(?:issues?/|bug|browse/|work_?items)\S*)"
 )
+_NUMBERED_BUG = r"(?i)\bbug #?\d+\b"
 _BUG_FOOTER = r"(?im)^(?:(?:closes|fixes|resolves|partial)-bug: *\S+|bug: +https?://\S*(?:issues/|bug)\S*)"
 
 
@@ -75,19 +76,21 @@ def closing_reference(text: str) -> Closing | None:
     lowered = text.lower()
     if "bug:" in lowered and (footer := re.search(_BUG_FOOTER, text)):
         return Closing(footer[0], None, says_fix=True, says_bug=footer[0].lower().startswith(("closes", "fixes")))
+    if "bug" in lowered and (numbered := re.search(_NUMBERED_BUG, text.partition("\n")[0])):
+        return Closing(numbered[0], None, says_fix=True)
     if not ("fix" in lowered or "close" in lowered or "resolve" in lowered):
         return None
     closings = [
-        Closing(
-            match[0], match[2] if re.fullmatch(r"(?:\S+/\S+)?#\d+", match[2] or "") else None, match[1][0] not in "cC"
-        )
+        Closing(match[0], match["issue"], says_fix=not match["verb"].lower().startswith("close"))
         for match in re.finditer(_CLOSING, text)
         # Where issues live in Jira, "closes #12" closes a pull request.
-        if not (match[2] and re.match(r"\W*[A-Z]{2,}-\d", text))
+        if not (match["issue"] and re.match(r"\W*[A-Z]{2,}-\d", text))
     ]
     return max(closings, key=lambda closing: closing.says_fix, default=None)
 
 
 def without_references(title: str) -> str:
     """A title without "Fixes #12" and "Bug 12", with which some projects start every title, whatever the issue was."""
-    return re.sub(r"(?i)^\W*(?:bug|fixes) #?\d+\b", ",", re.sub(_CLOSING, ",", title))
+    if not any(map(str.isdigit, title)):
+        return title
+    return re.sub(rf"{_NUMBERED_BUG}|^fixes \d+\b", ",", re.sub(_CLOSING, ",", title))

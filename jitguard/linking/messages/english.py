@@ -38,8 +38,8 @@ _FEATURE_VERBS = frozenset(
     "drop document expose rework refine simplify optimize extract replace migrate provide enable impr feature".split()
 )
 _NOT_KEYWORDS = (
-    r"\bfixed[- ](?:size[d]?|width|length|point|height|number|position|rate|header|array|buffer)\b(?= \w|$)"
-    r"|\b(?:a|an|the|as|to|with|use|using|is|be) fixed\b|\bbug (?:report|track)\w*|\S*/(?:fix|bug)\S*"
+    r"\bfixed-\w+|(?<=\w )(?<!and )fixed (?:size|width|length|point|buffer)s?\b"
+    r"|\b(?:a|the|as|to|with|use|using) fixed\b|\bbug (?:report|track)\w*|\S*/(?:fix|bug)\S*"
 )
 
 

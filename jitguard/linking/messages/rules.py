@@ -16,7 +16,7 @@ from jitguard.linking.messages.wrappers import Description, unwrap, updates_a_br
 from jitguard.settings import FixSettings
 
 _LEAST_CHANCE = 0.5
-_LEAST_CHANCE_IF_CLOSING = 0.35
+_LEAST_CHANCE_IF_CLOSING = 0.3
 _UNDOING = ('revert "', 'reapply "', "fixup! ", "squash! ", "amend! ")
 """What follows these is another commit's title."""
 _ADVISORY_ID = r"\b(?:CVE-\d{4}-\d{4,}|GHSA(?:-\w{4}){3})\b"
@@ -121,6 +121,8 @@ class MessageRules:
             return Evidence("closing-reference", closing.text, is_sure=True)
         closes = Evidence("closing-reference", closing.text) if closing and not is_feature(title) else None
         if self._settings.keywords is not None:
+            return closes
+        if closing and closing.says_fix and not words_of(title):
             return closes
         if failure := averted_failure(title):
             return Evidence("keyword", failure)
