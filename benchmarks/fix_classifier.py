@@ -28,8 +28,6 @@ from jitguard.linking.messages.classifier import body_inputs, diff_inputs, summa
 from jitguard.linking.messages.conventions import declared_type, without_references
 from jitguard.linking.messages.english import KEYWORDS, is_feature, keyword_in
 from jitguard.linking.messages.wrappers import Description, unwrap
-from jitguard.settings import PathSettings
-from jitguard.syntax.kinds import PathRules
 
 EXAMPLES = Path(__file__).with_name("fix-examples.csv")
 CARD = Path(shipped("models", "fix-messages.md"))
@@ -40,7 +38,6 @@ _SMALLEST_WEIGHT = 0.1
 _DIFF_SCALE = 0.3
 """Smaller inputs are held back more. The diff's counts overlap, and would otherwise fit noise."""
 _FOLDS = 3
-_PATH_RULES = PathRules(PathSettings())
 _KEYWORD = rf"(?i)\b(?:{'|'.join(KEYWORDS)})\b"
 _TELLING_BODY = r"(?im)\b(?:this (?:\w+ )?fixes|regression (?:from|in|intro)|bug (?:was )?introduced)|^fixes: \w*bug"
 
@@ -116,7 +113,7 @@ def fit_classifier(word_models: dict[str, Weights], labelled: Sequence[Labelled]
                 table[word] += word_weight * weight
         else:
             table[name] += weight * _scale(name)
-    table[classifier.NO_DIFF] = median(weighted_sum(table, diff_inputs(r.mined.files, _PATH_RULES)) for r in labelled)
+    table[classifier.NO_DIFF] = median(weighted_sum(table, diff_inputs(r.mined.files)) for r in labelled)
     return {name: round(weight, 2) for name, weight in sorted(table.items()) if _matters(name, weight)}
 
 
@@ -131,7 +128,7 @@ def _scale(name: str) -> float:
 def _inputs(row: Labelled) -> tuple[dict[str, float], dict[str, float]]:
     """The words and the summary of a labelled commit, with any declared type hidden."""
     description = _undeclared(row)
-    summary = summary_inputs(description) | dict(diff_inputs(row.mined.files, _PATH_RULES))
+    summary = summary_inputs(description) | dict(diff_inputs(row.mined.files))
     del summary["constant"]
     return title_inputs(description.title) | body_inputs(description.body), summary
 

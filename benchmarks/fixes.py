@@ -22,7 +22,6 @@ from jitguard.history.store import History
 from jitguard.linking.links import message_links, short_branches
 from jitguard.linking.messages import MessageRules
 from jitguard.settings import FixSettings, PathSettings
-from jitguard.syntax.kinds import PathRules
 
 
 class Answer(NamedTuple):
@@ -64,7 +63,7 @@ def answers(clones: Path, labels: Path) -> Iterator[Answer]:
                     if not labelled.isdisjoint(branch):
                         wanted.update([history.mined_number(merge.oid), *branch])
             sample = [commits[number] for number in sorted(wanted)]
-            links = message_links(history, sample, MessageRules(FixSettings()), PathRules(PathSettings()))
+            links = message_links(history, sample, MessageRules(FixSettings()))
         methods = {link.commit: link.method for link in links}
         yield from (Answer(row, methods.get(row.mined.commit.oid)) for row in rows)
 

@@ -10,7 +10,6 @@ from jitguard.history.store import History
 from jitguard.linking.messages import Evidence, MessageRules
 from jitguard.linking.messages.classifier import diff_inputs, fix_chance
 from jitguard.linking.messages.wrappers import unwrap, updates_a_branch
-from jitguard.syntax.kinds import Kind, PathRules
 from jitguard.syntax.traits import changes_code
 
 LONGEST_FIX_BRANCH = 10
@@ -30,39 +29,35 @@ class Link(NamedTuple):
     """When the bug was reported; no later commit can have introduced it."""
 
 
-def changes_production_code(files: Iterable[MinedFile], rules: PathRules) -> bool:
+def changes_production_code(files: Iterable[MinedFile]) -> bool:
     """False for changes to docs, tests, builds, dependencies, comments and layout alone."""
-    return any(
-        file.packed_traits and changes_code(file.traits()) and rules.kind(file.path) is Kind.SOURCE for file in files
-    )
+    return any(file.packed_traits and changes_code(file.traits()) for file in files)
 
 
-def looks_like_fix(mined: MinedCommit, messages: MessageRules, rules: PathRules) -> bool:
+def looks_like_fix(mined: MinedCommit, messages: MessageRules) -> bool:
     """Whether a commit is a fix, judged without the rest of the history."""
-    return own_evidence(mined, messages, rules) is not None
+    return own_evidence(mined, messages) is not None
 
 
-def own_evidence(mined: MinedCommit, messages: MessageRules, rules: PathRules) -> Evidence | None:
+def own_evidence(mined: MinedCommit, messages: MessageRules) -> Evidence | None:
     """Why a commit is a fix by its own message, or None."""
-    if not _may_fix(mined, messages, rules):
+    if not _may_fix(mined, messages):
         return None
-    return messages.evidence(mined.commit.message, diff_inputs(mined.files, rules))
+    return messages.evidence(mined.commit.message, diff_inputs(mined.files))
 
 
-def inherited_evidence(
-    merge: Commit, branch: Sequence[MinedCommit], messages: MessageRules, rules: PathRules
-) -> dict[str, Evidence]:
+def inherited_evidence(merge: Commit, branch: Sequence[MinedCommit], messages: MessageRules) -> dict[str, Evidence]:
     """The commits of a short branch that are fixes only by their merge's word, by id."""
     evidence = messages.merge_evidence(merge.message)
     if evidence is None:
         return {}
-    works = [mined for mined in branch if _may_fix(mined, messages, rules)]
-    if any(own_evidence(mined, messages, rules) for mined in works):
+    works = [mined for mined in branch if _may_fix(mined, messages)]
+    if any(own_evidence(mined, messages) for mined in works):
         return {}
     works = [mined for mined in works if not messages.rules_out(mined.commit.message)]
     if len(works) > 1:
         # The other commits prepare for the fix, or tidy up after it.
-        chances = [fix_chance(unwrap(mined.commit.message), diff_inputs(mined.files, rules)) for mined in works]
+        chances = [fix_chance(unwrap(mined.commit.message), diff_inputs(mined.files)) for mined in works]
         least = max(max(chances) * _SHARE_OF_LIKELIEST, 0 if evidence.is_sure else _LEAST_CHANCE_IN_BRANCH)
         works = [mined for mined, chance in zip(works, chances, strict=True) if chance >= least]
     inherited = evidence._replace(
@@ -71,7 +66,7 @@ def inherited_evidence(
     return {mined.commit.oid: inherited for mined in works}
 
 
-def message_links(history: History, commits: Sequence[Commit], messages: MessageRules, rules: PathRules) -> list[Link]:
+def message_links(history: History, commits: Sequence[Commit], messages: MessageRules) -> list[Link]:
     """The fixes among `commits`, which are all in `history`, in their order."""
     by_number = {history.mined_number(commit.oid): commit for commit in commits}
 
@@ -80,11 +75,11 @@ def message_links(history: History, commits: Sequence[Commit], messages: Message
 
     found: dict[str, Evidence] = {}
     for number, commit in by_number.items():
-        if not commit.is_merge and (evidence := own_evidence(mined(number), messages, rules)):
+        if not commit.is_merge and (evidence := own_evidence(mined(number), messages)):
             found[commit.oid] = evidence
     for merge, branch in short_branches(history, [c for c in commits if not updates_a_branch(c.message)]):
         if messages.merge_evidence(merge.message):
-            found |= inherited_evidence(merge, [mined(n) for n in branch if n in by_number], messages, rules)
+            found |= inherited_evidence(merge, [mined(n) for n in branch if n in by_number], messages)
     return [
         Link(commit.oid, evidence.issue, evidence.method, evidence.text, evidence.introducers)
         for commit in commits
@@ -92,9 +87,9 @@ def message_links(history: History, commits: Sequence[Commit], messages: Message
     ]
 
 
-def _may_fix(mined: MinedCommit, messages: MessageRules, rules: PathRules) -> bool:
+def _may_fix(mined: MinedCommit, messages: MessageRules) -> bool:
     commit = mined.commit
-    return not commit.is_merge and changes_production_code(mined.files, rules) and not messages.is_bot_work(commit)
+    return not commit.is_merge and changes_production_code(mined.files) and not messages.is_bot_work(commit)
 
 
 def short_branches(history: History, commits: Iterable[Commit]) -> Iterator[tuple[Commit, list[int]]]:

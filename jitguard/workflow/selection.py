@@ -48,6 +48,4 @@ def _is_upkeep_by_bot(mined: Mined, commit: Commit) -> bool:
     if mined.project.messages.is_bot_work(commit):
         return True
     history = mined.history
-    return is_app(commit.author) and not changes_production_code(
-        history.files(history.mined_number(commit.oid)), mined.rules
-    )
+    return is_app(commit.author) and not changes_production_code(history.files(history.mined_number(commit.oid)))

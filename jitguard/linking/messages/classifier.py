@@ -4,7 +4,7 @@
 """
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from itertools import pairwise
 from math import exp, log1p, sqrt
@@ -16,7 +16,7 @@ from jitguard.linking.messages.conventions import closing_reference, without_ref
 from jitguard.linking.messages.english import failure_in, is_feature, is_guarding, keyword_in, symptom_in
 from jitguard.linking.messages.words import words_of
 from jitguard.linking.messages.wrappers import Description
-from jitguard.syntax.kinds import Kind, PathRules
+from jitguard.syntax.kinds import FileKind
 from jitguard.syntax.traits import TRAITS
 
 FORMAT = "jitguard-fix-messages"
@@ -44,17 +44,16 @@ def fix_chance(description: Description, diff: DiffInputs | None = None) -> floa
     return 1 / (1 + exp(-weighted_sum(_weights(), inputs)))
 
 
-def diff_inputs(files: Iterable[MinedFile], rules: PathRules) -> DiffInputs:
+def diff_inputs(files: Sequence[MinedFile]) -> DiffInputs:
     """The size and the sort of a change's production code, and whether tests or docs change with it."""
-    kinds = [(rules.kind(file.path), file) for file in files]
-    source = [file for kind, file in kinds if kind is Kind.SOURCE]
+    source = [file for file in files if file.kind is FileKind.SOURCE]
     traits = [file.traits() for file in source if file.packed_traits]
     totals = dict(zip(TRAITS, map(sum, zip(*traits, strict=True)), strict=False))
     counts = {name: totals.get(name, 0) for name in _TRAITS_READ} | {
         "files": len(source),
         "has new file": any(not file.old_blob for file in source),
-        "has test": any(kind is Kind.TEST for kind, _ in kinds),
-        "has docs": any(kind is Kind.DOCS for kind, _ in kinds),
+        "has test": any(file.kind is FileKind.TEST for file in files),
+        "has docs": any(file.kind is FileKind.DOCS for file in files),
         "only deletes": not totals.get("new_lines"),
     }
     return {f"diff {name}": log1p(min(count, _LARGEST_COUNT)) for name, count in counts.items()}
