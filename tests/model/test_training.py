@@ -96,7 +96,7 @@ def test_one_class_of_labels_keeps_the_starter(repo, message):
 
 def test_bots_and_vendored_files_give_no_examples(repo):
     repo.commit("Add", {"a.py": "x = 1\n"})
-    repo.commit("Add", {"b.py": "y = 1\n"}, author="updater[bot] <bot@example.com>")
+    repo.commit("Bump the version", {"b.py": "y = 1\n"}, author="updater[bot] <bot@example.com>")
     repo.commit("Add", {"third_party/c.py": "z = 1\n"})
     summary = repo.json("train")
     assert summary["examples"] + summary["too_young"] == 1
