@@ -9,6 +9,7 @@ from jitguard.history.records import MinedCommit, MinedFile
 from jitguard.history.store import History
 from jitguard.linking.messages import Evidence, MessageRules
 from jitguard.linking.messages.classifier import diff_inputs, fix_chance
+from jitguard.linking.messages.english import is_feature
 from jitguard.linking.messages.wrappers import unwrap, updates_a_branch
 from jitguard.syntax.traits import changes_code
 
@@ -57,8 +58,9 @@ def inherited_evidence(merge: Commit, branch: Sequence[MinedCommit], messages: M
     works = [mined for mined in works if not messages.rules_out(mined.commit.message)]
     if len(works) > 1:
         # The other commits prepare for the fix, or tidy up after it.
+        works = [mined for mined in works if not is_feature(unwrap(mined.commit.message).title)]
         chances = [fix_chance(unwrap(mined.commit.message), diff_inputs(mined.files)) for mined in works]
-        least = max(max(chances) * _SHARE_OF_LIKELIEST, 0 if evidence.is_sure else _LEAST_CHANCE_IN_BRANCH)
+        least = max(max(chances, default=0) * _SHARE_OF_LIKELIEST, 0 if evidence.is_sure else _LEAST_CHANCE_IN_BRANCH)
         works = [mined for mined, chance in zip(works, chances, strict=True) if chance >= least]
     inherited = evidence._replace(
         method="merge", text=f"{evidence.text} (merge {merge.oid[:10]})", is_sure=evidence.is_sure and len(branch) == 1

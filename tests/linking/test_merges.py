@@ -32,6 +32,7 @@ def test_a_commit_that_says_so_itself_is_the_branchs_only_fix(repo):
         ("Merged PR 3: Total of a cart: fix crash when it is empty", True),
         ("Merge pull request #3 from dev/fix-3\n\nAdd coupons", False),
         ("Merge pull request #3 from dev/fix-lint", False),
+        ("Merge remote-tracking branch 'origin/fix/totals' into fix/totals", False),
         ("Merge branch 'topic' into fix/overflow", False),
         ("Merge branch 'main' into topic\n\nFix the conflicting totals", False),
     ],

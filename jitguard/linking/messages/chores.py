@@ -11,16 +11,17 @@ LINTERS = frozenset(
     "pyupgrade eslint tslint jshint jslint stylelint prettier clippy rustfmt gofmt gofumpt goimports golint "
     "golangci golangci-lint staticcheck rubocop checkstyle spotless spotbugs findbug findbugs pmd ktlint detekt "
     "swiftlint phpcs phpstan psalm php-cs-fixer clang-format clang-tidy cpplint astyle shellcheck shfmt codespell "
-    "checkpatch autofix autofixes codestyle".split()
+    "checkpatch autofix autofixes codestyle autopep8 yapf oxlint sonar sonarqube sonarcloud sonarlint codacy".split()
 )
-_TYPOS = frozenset("typo typos spelling misspelling misspellings misspelled misspelt".split())
+_SWEPT = LINTERS | frozenset("typo typos spelling misspelling misspellings misspelled misspelt".split())
 _SWEEP_PHRASES = (
     r"\b(?:(?:go|cargo|dart) (?:fix|vet|fmt)|cod(?:e|ing)[ -](?:style|standards?|format\w*|smells?|inspect\w+)"
     r"|(?:run|ran|apply|applied|with) black$|auto[ -]fixes|pre-commit (?:fix|run|error|issue)\w*|flaky"
     r"|(?:review|pr) (?:comments?|feedback)|(?:compil\w+|build|gcc|clang|msvc|deprecation) ?warnings?"
     r"|unused (?:import|variable|parameter|argument)s?|doc strings?|types? (?:hint|annotation)s?"
     r"|trailing (?:white)?spaces?$)\b"
-    r"| --fix\b"
+    r"| --fix\b|\b(?:audit fix|pep 8|no-unused|black format|lines? too long|(?:run|ran|apply) (?:the )?formatter)"
+    r"|\bfix\w* (?:biome|line lengths?$|import (?:order|sort))"
 )
 _LINT_CODE = (
     r"\b(?:[EWF]\d{3}|(?:B|C|D|N|UP|SIM|RUF|ANN|PT|RET)\d{3}|(?:PL[CERW]|SC|SA|CA|CS|IDE|[CERW](?=0))\d{4})\b"
@@ -52,14 +53,15 @@ _TARGET_ENDS = frozenset(
 
 def is_sweep(title: str) -> bool:
     """Whether a title tells of typos, a linter, a formatter or a version bump, and of no symptom."""
-    lowered, words = title.lower(), words_of(title)
+    lowered = title.lower()
     if re.match(_BUMP, lowered):
         return True
-    return bool(
-        not (_TYPOS.isdisjoint(words) and LINTERS.isdisjoint(words))
-        or re.search(_SWEEP_PHRASES, lowered)
-        or re.search(_LINT_CODE, title)
-    ) and not symptom_in(title)
+    words = words_of(title)
+    named = [at for at, word in enumerate(words) if word in _SWEPT or word.partition("-")[0] in LINTERS]
+    if not (named or re.search(_SWEEP_PHRASES, lowered) or re.search(_LINT_CODE, title)):
+        return False
+    # In "incorrect spelling" and "failing lint", the symptom is the sweep's own.
+    return not symptom_in(" ".join(word for at, word in enumerate(words) if at + 1 not in named))
 
 
 def is_chore(title: str) -> bool:

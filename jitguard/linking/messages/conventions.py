@@ -19,7 +19,7 @@ _UPKEEP_EMOJI = (
     "🔖 bookmark 👷 construction_worker 🔥 fire ⚡ zap 🚚 truck 💡 bulb 🏷 label ⚰ coffin 🗑 wastebasket 📌 pushpin"
 ).split()
 
-_ISSUE = r"(?P<issue>(?:[\w.-]+(?:/[\w.-]+)+)?#\d+)|(?:ab#|lp:? ?#|gh-)\d+"
+_ISSUE = r"(?P<issue>(?:[\w.-]+(?:/[\w.-]+)+)?#\d+)|(?:[a-z]+#|lp: #|gh-)\d+"
 _TICKET_KEY = r"(?-i:(?!UTF|SHA|ISO|CVE|RFC|PEP)[A-Z][A-Z0-9]+-\d+)"
 # "Closes #1 from branch" and "This closes #1" are how merge scripts close a pull request.
 _CLOSING = (
@@ -27,7 +27,7 @@ _CLOSING = (
     rf"(?:(?:{_ISSUE})\b(?! from )|{_TICKET_KEY}\b|https?://\S*(?:issues?/|bug|browse/|work_?items)\S*)"
 )
 _NUMBERED_BUG = r"(?i)\bbug #?\d+\b"
-_BUG_FOOTER = r"(?im)^(?:(?:closes|fixes|resolves|partial)-bug: *\S+|bug: +https?://\S*(?:issues/|bug)\S*)"
+_BUG_FOOTER = r"(?im)^(?:(?:closes|fixes|resolves|partial)-bug: *\S+|lp: #\d+|bug: +https?://\S*(?:issues/|bug)\S*)"
 
 
 class Declared(NamedTuple):
@@ -74,7 +74,7 @@ def declared_type(title: str) -> Declared | None:
 def closing_reference(text: str) -> Closing | None:
     """The first footer or phrase that closes an issue, in the forms of GitHub, GitLab, Azure, Linear and Launchpad."""
     lowered = text.lower()
-    if "bug:" in lowered and (footer := re.search(_BUG_FOOTER, text)):
+    if ("bug:" in lowered or "lp: #" in lowered) and (footer := re.search(_BUG_FOOTER, text)):
         return Closing(footer[0], None, says_fix=True, says_bug=footer[0].lower().startswith(("closes", "fixes")))
     if "bug" in lowered and (numbered := re.search(_NUMBERED_BUG, text.partition("\n")[0])):
         return Closing(numbered[0], None, says_fix=True)

@@ -3,6 +3,7 @@
 import re
 from functools import cache
 
+from jitguard.linking.messages.chores import UPKEEP_SUBJECTS
 from jitguard.linking.messages.evidence import Evidence
 from jitguard.linking.messages.vocabulary import LANGUAGES, Language
 from jitguard.linking.messages.words import words_of
@@ -30,6 +31,8 @@ def _in_language(language: Language, title: str, text: str) -> Evidence | None:
     # "Add a way to correct" is no fix. Where the verb comes last, "Crash on adding fixed" is one.
     adding = _first(language.adding, text)
     if adding and text.find(adding) < text.find(verb) and not (is_fixing and has_fault):
+        return None
+    if not has_fault and not UPKEEP_SUBJECTS.isdisjoint(words_of(title)):
         return None
     is_plain = verb in _PLAIN_CORRECTIONS or title.lower().startswith(_PLAIN_CORRECTIONS)
     if is_fixing or is_plain or (has_fault and verb not in _ALSO_ENGLISH):

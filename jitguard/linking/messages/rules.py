@@ -58,7 +58,7 @@ class MessageRules:
         if named := named_introducers(message):
             return named
         description = unwrap(message)
-        found = self._in_description(description, diff)
+        found = self._in_description(description, diff) or self._in_branch_name(description)
         closing = closing_reference(description.text) if found else None
         return found._replace(issue=closing.issue) if found and closing else found
 
@@ -66,12 +66,14 @@ class MessageRules:
         """Why a merge's message describes its branch as a fix. The branch's name counts if the title is silent."""
         if updates_a_branch(message) or self.rules_out(message):
             return None
-        description = unwrap(message)
         found = self.evidence(message)
-        if found and (found.is_sure or found.method != "classifier"):
-            return found
-        named = Description(re.sub(r"[/_:-]", " ", description.branch))
-        found = None if is_feature(description.title) else self._in_description(named, None)
+        return self._in_branch_name(unwrap(message)) if found and found.method == "classifier" else found
+
+    def _in_branch_name(self, description: Description) -> Evidence | None:
+        title = description.title
+        if not description.branch or is_feature(title) or declared_type(title) or _is_upkeep(title):
+            return None
+        found = self._in_description(Description(re.sub(r"[/_:-]", " ", description.branch)), None)
         return found._replace(is_sure=False) if found and found.is_sure else None
 
     def _in_description(self, description: Description, diff: DiffInputs | None) -> Evidence | None:

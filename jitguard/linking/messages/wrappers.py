@@ -17,6 +17,7 @@ _WRAPPERS = (
     r"(?:Auto|Rollup) merge of #\d+ - (?P<branch>[^\s,]+)",  # bors
     r"Merge (?:remote[- ]tracking |remote )?(?:branch|tag|commit) '(?P<branch>[^']*)'",  # git, GitLab
 )
+_GIT_MERGE = r"Merge (?:remote[- ]tracking )?branch '(?P<source>[^']*)'(?: of \S+)?(?: into (?P<target>\S+))?"
 _MAINLINES = frozenset("main master trunk develop development dev next stable default".split())
 _HOST_LINES = ("Merge in ", "See merge request ", "Approved-by:", "Related work items:", "Co-authored-by:", "-----")
 _LEADING_NOTES = r"(?i)^(?:\[(?:patch|svn r\d|backport|cherry|release[/ -]\w*\d|v?\d+\.)[^]]*\]:? *|[-*] +)+"
@@ -59,9 +60,12 @@ def unwrap(message: str) -> Description:
 
 
 def updates_a_branch(message: str) -> bool:
-    """Whether a merge only brings a branch up to date with the main line, as `git pull` does."""
-    match = re.match(r"Merge (?:remote[- ]tracking )?branch '(?:[^']*/)?([^']*)'", message.lstrip())
-    return match is not None and match[1] in _MAINLINES and "See merge request" not in message
+    """Whether a merge only brings a branch up to date, with the main line or with its own remote copy."""
+    match = re.match(_GIT_MERGE, message.lstrip())
+    if match is None or "See merge request" in message:
+        return False
+    source, target = match["source"], match["target"]
+    return source.rpartition("/")[2] in _MAINLINES or target in (source, source.partition("/")[2])
 
 
 def _described(title: str, body: str) -> Description:
