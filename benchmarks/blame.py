@@ -15,12 +15,12 @@ from typing import get_args
 from benchmarks.blame_data import TEST_SETS, Case, by_clone, read_cases, read_rows, score
 from benchmarks.ranker import learning_examples, without_each_project
 from jitguard.history.update import open_history
-from jitguard.model.ranker import RankerModel
+from jitguard.project import Project
 from jitguard.settings import Variant
 from jitguard.szz.graph import BlameGraph, StoredGraph
+from jitguard.szz.ranked.model import RankerModel
+from jitguard.szz.tracing import make_tracer
 from jitguard.szz.variants import ignored_revisions
-from jitguard.workflow.project import Project
-from jitguard.workflow.tracing import make_tracer
 
 Answers = dict[str, dict[str, set[str]]]
 """By tool, then by fix."""
@@ -30,7 +30,7 @@ def own_answers(cases: list[Case], clones: Path, unseen: Mapping[str, RankerMode
     """From the store in the repositories that were mined to learn from, and from `git blame` in all others."""
     answers: Answers = defaultdict(dict)
     for clone, own in by_clone(cases, clones).items():
-        with Project(clone) as project:
+        with Project.open(clone) as project:
             repository = project.repository
             history = open_history(repository) if own[0].project in unseen else None
             with nullcontext() if history is None else history:

@@ -7,17 +7,17 @@ import argparse
 import random
 from pathlib import Path
 
+from jitguard.linking.fixes import find_links
+from jitguard.linking.linked import mined_history
+from jitguard.project import Project
 from jitguard.szz.graph import BlameGraph, StoredGraph
-from jitguard.workflow.linking import find_links
-from jitguard.workflow.mined import mined_history
-from jitguard.workflow.project import Project
-from jitguard.workflow.tracing import make_tracer, make_walker
+from jitguard.szz.tracing import make_tracer, make_walker
 
 _RANKED_FIXES = 50
 
 
 def report(clone: Path, count: int) -> str:
-    with Project(clone) as project, mined_history(project) as mined:
+    with Project.open(clone) as project, mined_history(project) as mined:
         fixes = sorted({link.commit for link in find_links(mined)})
         fixes = random.Random(0).sample(fixes, min(count, len(fixes)))
         graphs = (StoredGraph(mined.history), BlameGraph(project.repository, project.settings.paths))

@@ -6,16 +6,16 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from jitguard.changes.records import CommitRecord
 from jitguard.git.commits import read_commits
 from jitguard.git.repository import Repository
 from jitguard.history.mining import mine
-from jitguard.history.records import MinedCommit
 from jitguard.settings import PathSettings
 
 
 class Labelled(NamedTuple):
     repo: str
-    mined: MinedCommit
+    mined: CommitRecord
     is_fix: bool
 
 

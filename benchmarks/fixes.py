@@ -13,11 +13,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.fix_data import Labelled, open_clone, read_labelled
+from jitguard.changes.records import FileRecord
 from jitguard.git.commits import Commit, list_commits, resolve
 from jitguard.git.repository import Repository
 from jitguard.history.ancestry import Ancestry
 from jitguard.history.mining import mine
-from jitguard.history.records import MinedFile
 from jitguard.history.store import History
 from jitguard.linking.links import message_links, short_branches
 from jitguard.linking.messages import MessageRules
@@ -46,7 +46,7 @@ class _UnminedHistory(History):
     def ancestry(self, number: int) -> Ancestry:
         return self._reached[number]
 
-    def files(self, number: int) -> list[MinedFile]:
+    def files(self, number: int) -> list[FileRecord]:
         return next(mine(self._repository, PathSettings(), [self._commits[number]])).files
 
 

@@ -11,17 +11,17 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.forward_data import LABEL_SETS, Subject, candidates, subjects
-from jitguard.evaluation.backtest import ranking_measures
-from jitguard.evaluation.measures import calibration_error
 from jitguard.features.rows import CHANGE_LAYOUT, feature_rows
+from jitguard.linking.fixes import find_links
+from jitguard.linking.linked import mined_history
 from jitguard.model.storage import load_starter
+from jitguard.project import Project
 from jitguard.review.scoring import level_of
-from jitguard.workflow.examples import stored_change
-from jitguard.workflow.labelling import label
-from jitguard.workflow.linking import find_links
-from jitguard.workflow.mined import mined_history
-from jitguard.workflow.project import Project
-from jitguard.workflow.training import train
+from jitguard.szz.labelling import label
+from jitguard.training.backtest import ranking_measures
+from jitguard.training.examples import stored_change
+from jitguard.training.measures import calibration_error
+from jitguard.training.train import train
 
 Scores = dict[str, dict[str, float]]
 
@@ -39,7 +39,7 @@ _COLUMNS = {
 
 
 def measure(clone: Path, subject: Subject, szz: str, marks: tuple[float, float]) -> Scores | None:
-    with Project(clone) as project:
+    with Project.open(clone) as project:
         with mined_history(project, subject.head) as mined:
             commits = candidates(mined, subject)
         start, end = (int(len(commits) * mark) for mark in marks)

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from jitguard.history.mined import Mined
 from jitguard.syntax.languages import language_of
-from jitguard.workflow.examples import is_too_large, stored_change
-from jitguard.workflow.mined import Mined
+from jitguard.training.examples import is_too_large, stored_change
 
 LABEL_SETS = ("jit-defects4j", "apachejit", "trailers")
 _SHARES_HISTORY_WITH_ANOTHER = "ovn-org/ovn"

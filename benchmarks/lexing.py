@@ -18,9 +18,9 @@ from pathlib import Path
 from tree_sitter import Language, Node, Parser
 
 from jitguard.syntax.code import Code
+from jitguard.syntax.definitions.grammars import GRAMMARS, grammar_of
+from jitguard.syntax.definitions.versions import is_readable
 from jitguard.syntax.languages import BYTE_ORDER_MARK, language_of
-from jitguard.syntax.refactorings.grammars import GRAMMARS, grammar_of
-from jitguard.syntax.refactorings.versions import is_readable
 
 
 @dataclass

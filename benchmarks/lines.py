@@ -11,8 +11,8 @@ from statistics import mean
 
 from benchmarks.forward_data import read_rows
 from jitguard.files import shipped
-from jitguard.workflow.assessing import Assessor
-from jitguard.workflow.project import Project
+from jitguard.project import Project
+from jitguard.review.assessor import Assessor
 
 Line = tuple[str, int]
 
@@ -56,7 +56,7 @@ def main() -> None:
     results = []
     for repository, commits in buggy_lines(options.data, options.split).items():
         clone = options.clones / repository.replace("/", "+")
-        with Project(clone) as project, Assessor(project, model_path=options.model) as assessor:
+        with Project.open(clone) as project, Assessor(project, model_path=options.model) as assessor:
             results += [hits(assessor, oid, buggy) for oid, buggy in commits.items()]
     print(f"{len(results)} buggy commits")
     for name in results[0]:

@@ -13,14 +13,15 @@ from pathlib import Path
 from statistics import mean
 from typing import NamedTuple
 
+from jitguard.history.mined import Mined
 from jitguard.issues.exports import read_issues
 from jitguard.linking.corpus import Corpus
+from jitguard.linking.fixes import corpus_of, find_links
+from jitguard.linking.linked import mined_history
 from jitguard.linking.linkers import PAPER_LINKERS, run_linker
 from jitguard.linking.names import MESSAGES
 from jitguard.linking.references import without_cited_commits
-from jitguard.workflow.linking import corpus_of, find_links
-from jitguard.workflow.mined import Mined, mined_history
-from jitguard.workflow.project import Project
+from jitguard.project import Project
 
 PROJECTS = ("zookeeper", "activemq", "groovy")
 _NO_LINKS = "default, no links"
@@ -99,7 +100,7 @@ def main() -> None:
     print(f"{'':<29}", *(f"{title:>9}" for title in ("precision", "recall", "F1", "right", "CPU s")))
     for name in PROJECTS:
         issues = read_issues(options.data / "issues" / f"{name}.jsonl.gz")
-        with Project(options.clones / f"apache+{name}") as project, mined_history(project) as mined:
+        with Project.open(options.clones / f"apache+{name}") as project, mined_history(project) as mined:
             corpus = corpus_of(mined, list(map(without_cited_commits, issues)))
             question = pose(corpus, options.seed)
             for linker in linkers:

@@ -21,10 +21,10 @@ from typing import Any
 
 from jitguard.issues.exports import read_issues
 from jitguard.linking.corpus import Corpus, Work
+from jitguard.linking.fixes import corpus_of
+from jitguard.linking.linked import mined_history
 from jitguard.linking.linkers import run_linker
-from jitguard.workflow.linking import corpus_of
-from jitguard.workflow.mined import mined_history
-from jitguard.workflow.project import Project
+from jitguard.project import Project
 
 _SHIFT = timedelta(days=11, hours=5)
 
@@ -48,7 +48,7 @@ def _work_copy(work: Work, copy: int) -> Work:
 
 
 def _prepare(options: argparse.Namespace, folder: Path) -> None:
-    with Project(options.clones / "apache+activemq") as project, mined_history(project) as mined:
+    with Project.open(options.clones / "apache+activemq") as project, mined_history(project) as mined:
         works = corpus_of(mined, []).works
     copies = (_work_copy(work, copy) for copy in count() for work in works)
     (folder / "commits").write_bytes(pickle.dumps(list(islice(copies, options.commits))))

@@ -13,15 +13,15 @@ from tempfile import TemporaryDirectory
 from benchmarks.published import FAN, FAN_GROUPS, FAN_NF_FIRST, KONDO
 from jitguard.cli.common import progress_bars
 from jitguard.git.repository import Repository
+from jitguard.issues.loading import load_issues
 from jitguard.parallel import Progress
-from jitguard.study.changes import VARIANTS
+from jitguard.project import Project
+from jitguard.settings import PAPER_VARIANTS
 from jitguard.study.fan.experiment import study_szz
+from jitguard.study.fan.reading import read_tables
 from jitguard.study.kondo.experiment import Design, study_links
-from jitguard.study.reading import read_tables
 from jitguard.study.results import Result, grouped
 from jitguard.study.resume import default_folder
-from jitguard.workflow.issues import load_issues
-from jitguard.workflow.project import Project
 
 _PROJECTS = [name for name in FAN if name != "mean"]
 _TOLERANCES = {"auc": (0.01, 0.02), "recall_at_20": (0.02, 0.04)}
@@ -43,7 +43,7 @@ def compare_fan(result: Result) -> None:
     for group, (measure, model, balanced) in enumerate(FAN_GROUPS):
         title = f"{'AUC' if measure == 'auc' else 'Recall@20%'}, {model}{', undersampled' * bool(balanced)}"
         means, gaps = [], []
-        for place, labels in enumerate(VARIANTS):
+        for place, labels in enumerate(PAPER_VARIANTS):
             values = {name: ours[name, labels, model, balanced][measure] for name in _PROJECTS}
             values["mean"] = fmean(values.values())
             published = {name: int(FAN[name].split()[group].split(",")[place]) / 100 for name in FAN}
@@ -58,11 +58,12 @@ def compare_fan(result: Result) -> None:
     first = grouped(result["importance"], "classifier", "labels", "metric", "rank")
     for model, counts in FAN_NF_FIRST.items():
         cells = [
-            f"{n} / {len(first.get((model, labels, 'nf', 1), []))}" for n, labels in zip(counts, VARIANTS, strict=True)
+            f"{n} / {len(first.get((model, labels, 'nf', 1), []))}"
+            for n, labels in zip(counts, PAPER_VARIANTS, strict=True)
         ]
         rows.append([f"Projects where nf ranks first, {model}", *cells, ""])
     print(f"Fan et al. / jitguard, over {result['bootstraps']} bootstraps\n")
-    print_table(["Measure, model", *VARIANTS, "Widest gap in a project"], rows)
+    print_table(["Measure, model", *PAPER_VARIANTS, "Widest gap in a project"], rows)
     print("Outside the tolerance:", *misses or ["none"], sep="\n- ", end="\n\n")
 
 
@@ -70,7 +71,7 @@ def compare_kondo(clone: Path, issues: Path, repetitions: int, folder: Path, pro
     design = Design((50, 10), repetitions, 0, (*KONDO, "default"), seed=0)
     with TemporaryDirectory() as copy:
         tip = join_branches(clone, copy)
-        with Project(copy) as project:
+        with Project.open(copy) as project:
             result = study_links(project, tip, load_issues(project, [issues]), design, folder, progress)
     print("Kondo et al. / jitguard, over {repetitions} repetitions".format(**result))
     print("{commits} commits, {fixes} fixes, {fixed_bugs} fixed bugs\n".format(**result))

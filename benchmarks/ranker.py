@@ -12,14 +12,18 @@ from pathlib import Path
 from benchmarks.blame_data import TEST_SETS, Case, by_clone, read_cases, score
 from benchmarks.ranker_fitting import Example, fit_ranker
 from jitguard.files import shipped
+from jitguard.history.mined import Mined
 from jitguard.history.store import History
-from jitguard.model.ranker import RankerModel, save_ranker
-from jitguard.szz import candidates, clues, comparison, evidence, texts
+from jitguard.linking.linked import mined_history
+from jitguard.project import Project
+from jitguard.szz import texts
 from jitguard.szz.graph import StoredGraph
+from jitguard.szz.ranked import candidates, comparison
+from jitguard.szz.ranked import features as features
+from jitguard.szz.ranked import lines as lines
+from jitguard.szz.ranked.model import RankerModel, save_ranker
+from jitguard.szz.tracing import make_walker
 from jitguard.szz.variants import ignored_revisions
-from jitguard.workflow.mined import Mined, mined_history
-from jitguard.workflow.project import Project
-from jitguard.workflow.tracing import make_walker
 
 _MENTION = re.compile(r"\b[0-9a-f]{7,40}\b")
 _ACCUSATION = re.compile(r"(?i)\b(?:regress|broke|introduced|caused|fix(?:es|ed|up)?\b)")
@@ -32,15 +36,15 @@ def learning_examples(clones: Path, data: Path) -> list[Example]:
     held_out = {case.fix for name in TEST_SETS for case in read_cases(data, name)}
     listed = held_out | {case.fix for case in cases}
     examples: dict[str, Example] = {}
-    # The evidence is kept in each clone's store until the code that computes it changes.
-    code = [Path(str(module.__file__)).read_bytes() for module in (candidates, clues, comparison, evidence, texts)]
+    # The features is kept in each clone's store until the code that computes it changes.
+    code = [Path(str(module.__file__)).read_bytes() for module in (candidates, lines, comparison, features, texts)]
     for clone, own in by_clone(cases, clones).items():
-        with Project(clone) as project, mined_history(project) as mined:
+        with Project.open(clone) as project, mined_history(project) as mined:
             wanted = [case for case in own if case.fix not in held_out]
             wanted += [case for case in _accusations(mined, own[0].repo) if case.fix not in listed]
             wanted = [case for case in wanted if case.fix not in examples]
             oids = sorted((case.fix for case in wanted), key=mined.history.mined_number)
-            packed = mined.compute("ranker-evidence", _weigher, oids, depends_on=code, stage="Weighing")
+            packed = mined.compute("ranker-features", _weigher, oids, depends_on=code, stage="Weighing")
         for case in wanted:
             examples[case.fix] = Example(case.project, case.fix, case.introducers, json.loads(packed[case.fix]))
     return list(examples.values())
@@ -59,10 +63,10 @@ def _accusations(mined: Mined, repo: str) -> Iterator[Case]:
 
 
 def _weigher(project: Project, history: History) -> Callable[[str], bytes]:
-    graph, text = StoredGraph(history), texts.Texts(project.repository)
+    graph, text = StoredGraph(history), texts.Blobs(project.repository)
     walker = make_walker(project, graph, "ranked", ignored_revisions(project.repository.files_at("HEAD")))
     return lambda oid: json.dumps(
-        evidence.weigh(candidates.Search(walker, text, graph.mined(oid)), graph, text)
+        features.weigh(candidates.Search(walker, text, graph.mined(oid)), graph, text)
     ).encode()
 
 

@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize
 from sklearn.tree import DecisionTreeRegressor
 
-from jitguard.model.forest import Forest
-from jitguard.model.forests import as_forest
-from jitguard.model.ranker import RankerModel
-from jitguard.szz.evidence import Evidence
+from jitguard.forest import Forest
+from jitguard.szz.ranked.features import CandidateFeatures
+from jitguard.szz.ranked.model import RankerModel
+from jitguard.training.growing import as_forest
 
 Floats = NDArray[np.float64]
 
@@ -32,7 +32,7 @@ class Example(NamedTuple):
     """Repositories that share history are one project."""
     fix: str
     introducers: frozenset[str]
-    candidates: dict[str, Evidence]
+    candidates: dict[str, CandidateFeatures]
 
 
 class _Choices:

@@ -17,9 +17,9 @@ from pathlib import Path
 from jitguard.git.diffs import tree_diff
 from jitguard.git.patch import Content, FileDiff
 from jitguard.git.repository import Repository
-from jitguard.syntax.refactorings.detection import Detection, Refactoring, Versions
-from jitguard.syntax.refactorings.outline import Definition, Outline
-from jitguard.syntax.refactorings.versions import Version, is_readable
+from jitguard.syntax.definitions.outline import Definition, Outline
+from jitguard.syntax.definitions.versions import Version, is_readable
+from jitguard.szz.refactorings.detection import Detection, Refactoring, Versions
 
 Key = tuple[str, ...]
 Row = dict[str, str]

@@ -12,10 +12,10 @@ import sys
 from pathlib import Path
 
 from jitguard.history.update import open_history
+from jitguard.project import Project
 from jitguard.szz.graph import StoredGraph
 from jitguard.szz.variants import VARIANTS, Judge
 from jitguard.szz.walk import Walker
-from jitguard.workflow.project import Project
 
 _BATCHES = 12
 
@@ -25,7 +25,7 @@ def milliseconds_per_fix(clone: Path, fixes: list[str], variant: str) -> float:
     start = sum(os.times()[:4])
     size = max(1, len(fixes) // _BATCHES)
     for first in range(0, len(fixes), size):
-        with Project(clone) as project:
+        with Project.open(clone) as project:
             history = open_history(project.repository)
             assert history is not None
             with history:

@@ -25,7 +25,7 @@ def main() -> None:
 def _hook() -> None:
     """Importing typer would cost as much as the whole hook, and tidying memory a tenth of it."""
     gc.disable()
-    from jitguard.cli.hook import run_hook
+    from jitguard.hook.commit import run_hook
 
     os._exit(run_hook(owns_process=True))
 

@@ -14,19 +14,19 @@ from sklearn.ensemble import RandomForestClassifier
 from jitguard.errors import JitguardError
 from jitguard.features.kamei import METRICS
 from jitguard.features.rows import CHANGE_FEATURES
+from jitguard.history.mined import Mined
+from jitguard.linking.linked import Linking, linked_history
 from jitguard.linking.links import Link
-from jitguard.output.documents import assessment_document
-from jitguard.output.training import training_document
+from jitguard.project import Project
+from jitguard.review.assessor import Assessor
+from jitguard.review.documents import assessment_document
 from jitguard.settings import Variant
 from jitguard.study.estimator import export_estimator, fitted_estimator, input_column
-from jitguard.workflow import labelling, training
-from jitguard.workflow.assessing import Assessor
-from jitguard.workflow.dataset import dataset_rows
-from jitguard.workflow.examples import labelled_table
-from jitguard.workflow.issues import load_issues
-from jitguard.workflow.linking import find_links
-from jitguard.workflow.mined import Mined, mined_history
-from jitguard.workflow.project import Project
+from jitguard.szz import labelling
+from jitguard.training import train as training
+from jitguard.training.dataset import dataset_rows
+from jitguard.training.examples import labelled_table
+from jitguard.training.summary import training_document
 
 __all__ = ["JitguardError", "assess", "estimator", "export_estimator", "features", "label", "train"]
 
@@ -101,7 +101,7 @@ def _project(repository: PathName) -> Project:
     path = os.path.expanduser(repository)
     if not os.path.isdir(path):
         raise JitguardError(f"there is no folder {path}", "Give the path of a git clone.")
-    return Project(path)
+    return Project.open(path)
 
 
 @contextmanager
@@ -110,8 +110,6 @@ def _linked(
 ) -> Iterator[tuple[Mined, list[Link], str]]:
     if szz is not None and szz not in get_args(Variant):
         raise JitguardError(f"unknown SZZ variant {szz!r}", f"Choose one of {', '.join(get_args(Variant))}.")
-    with _project(repository) as project:
-        known = None if issues is None else load_issues(project, [os.path.expanduser(issues)], _LOG.info)
-        with mined_history(project, rev) as mined:
-            links = find_links(mined, known, note=_LOG.info, as_of_tip=rev != "HEAD")
-            yield mined, links, szz or project.settings.train.szz
+    linking = Linking([] if issues is None else [os.path.expanduser(issues)])
+    with _project(repository) as project, linked_history(project, rev, linking, _LOG.info) as (mined, links):
+        yield mined, links, szz or project.settings.train.szz

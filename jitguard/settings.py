@@ -10,6 +10,8 @@ from jitguard.errors import JitguardError
 FORMAT_VERSION = 1
 
 Variant = Literal["b", "ag", "ma", "ra", "ranked"]
+PAPER_VARIANTS: tuple[str, ...] = get_args(Variant)[:-1]
+"""Those of Fan et al., each of which steps over more than the one before."""
 Order = Literal["cbs", "cbs+", "oneway"]
 Learner = Literal["jitguard", "paper"]
 DateOrder = Literal["dmy", "mdy", "ymd"]

@@ -2,7 +2,7 @@
 
 python3 scripts/dev.py demo [REPOSITORY]   train, rank the latest commits and assess the riskiest
 python3 scripts/dev.py test [ARGUMENT...]  run the tests
-python3 scripts/dev.py lint                run ruff and mypy
+python3 scripts/dev.py lint                run ruff, mypy and import-linter
 """
 
 import json
@@ -60,6 +60,7 @@ def main() -> None:
             python("-m", "ruff", "check")
             python("-m", "ruff", "format", "--check")
             python("-m", "mypy")
+            python("-c", "from importlinter.cli import lint_imports_command as lint; lint()")
         case _:
             sys.exit(__doc__)
 

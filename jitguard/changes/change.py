@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from jitguard.changes.edits import FileEdits
+from jitguard.changes.records import ChangeRecord, FileRecord
 from jitguard.changes.texts import Texts
 from jitguard.git.commits import Author
 from jitguard.git.patch import FileDiff
-from jitguard.history.records import ChangeRecord, MinedFile
-from jitguard.syntax.edits import FileEdits
 from jitguard.syntax.kinds import Sorting
 
 
 class ChangedFile(NamedTuple):
     diff: FileDiff
     sorting: Sorting
-    record: MinedFile
+    record: FileRecord
     edits: FileEdits | None
     """None unless the file is source whose text was analysed."""
 

@@ -5,18 +5,18 @@ from functools import partial
 from posixpath import basename, dirname, join, normpath
 
 from jitguard.changes.change import ChangedFile
+from jitguard.changes.edits import FileEdits, match_edits
+from jitguard.changes.records import FileRecord, summarise
+from jitguard.changes.spans import code_spans
 from jitguard.changes.texts import Texts
 from jitguard.git.commits import Commit
 from jitguard.git.patch import Content, FileDiff, Span
 from jitguard.git.repository import Repository, decode
-from jitguard.history.records import MinedFile, summarise
 from jitguard.settings import PathSettings
 from jitguard.syntax.attributes import ATTRIBUTES_FILE, Attributes
 from jitguard.syntax.code import Code
-from jitguard.syntax.edits import FileEdits, match_edits
 from jitguard.syntax.kinds import SOURCE, FileKind, Sorter, Sorting, kind_by_path
 from jitguard.syntax.languages import PLAIN, language_of
-from jitguard.syntax.spans import code_spans
 
 MAX_ANALYSED_LINES = 50_000
 """Added source lines per change whose text is analysed, and as many removed ones. The rest is only counted."""
@@ -52,7 +52,7 @@ class Reader:
             for position, (diff, sorting) in enumerate(zip(diffs, sortings, strict=True))
         ]
 
-    def merge(self, merge: Commit, sides: Sequence[Sequence[FileDiff]]) -> list[list[MinedFile]]:
+    def merge(self, merge: Commit, sides: Sequence[Sequence[FileDiff]]) -> list[list[FileRecord]]:
         """For each file that differs from every parent, its record against each of them."""
         first, *others = (self._attributes.get(parent) for parent in merge.parents)
         if first and not sides and all(other is first for other in others):

@@ -13,8 +13,8 @@ import typer
 
 from jitguard import __version__
 from jitguard.cli import blame, check, dataset, gate, install, links, report, starter, study, train
-from jitguard.cli.common import warn
 from jitguard.errors import JitguardError
+from jitguard.terminal import warn
 
 app = typer.Typer(
     no_args_is_help=True,

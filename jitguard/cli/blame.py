@@ -5,8 +5,9 @@ from typing import Annotated
 
 import typer
 
-from jitguard.cli.common import Format, FormatOption, SzzOption, progress_bars, warn
+from jitguard.cli.common import Format, FormatOption, SzzOption, progress_bars
 from jitguard.errors import JitguardError
+from jitguard.terminal import warn
 
 
 def blame(
@@ -20,11 +21,11 @@ def blame(
     output_format: FormatOption = Format.TEXT,
 ) -> None:
     """Show which commits introduced what these commits fixed, and why."""
-    from jitguard.output.blame import blame_document, blame_text
-    from jitguard.output.documents import VERSION, to_json
-    from jitguard.workflow import blaming
-    from jitguard.workflow.fix_lists import Fix, read_fix_list
-    from jitguard.workflow.project import Project
+    from jitguard.documents import VERSION, to_json
+    from jitguard.project import Project
+    from jitguard.szz import blame as blaming
+    from jitguard.szz.blame_formats import blame_document, blame_text
+    from jitguard.szz.fix_lists import Fix, read_fix_list
 
     wanted = read_fix_list(file) if file else []
     for name in fixes or ():
@@ -33,7 +34,7 @@ def blame(
         wanted += read_fix_list(Path(name)) if is_list else [Fix(name)]
     if not wanted:
         raise JitguardError("no fix was given", "Name a commit, as in `jitguard blame HEAD`, or a list with --file.")
-    with Project() as project, progress_bars() as progress:
+    with Project.open() as project, progress_bars() as progress:
         found = blaming.blame(project, wanted, szz.value if szz else project.settings.train.szz, progress)
     if found.skipped:
         warn(f"skipped {len(found.skipped):,} listed fixes that this repository lacks, such as {found.skipped[0]}")

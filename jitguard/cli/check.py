@@ -2,23 +2,21 @@
 
 import sys
 from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, get_args
 
 import typer
 
-from jitguard.cli.common import Format, FormatOption, ModelOption, warn
+from jitguard.cli.common import Format, FormatOption, ModelOption
+from jitguard.documents import VERSION, to_json
 from jitguard.git.commits import resolve_range
-from jitguard.output.documents import VERSION, assessment_document, commit_documents, to_json
-from jitguard.output.terminal import wants_colour
-from jitguard.output.text import View, assessment_text, ranking_text
-from jitguard.workflow.assessing import Assessor
-from jitguard.workflow.project import Project
+from jitguard.project import Project
+from jitguard.review.assessor import Assessor
+from jitguard.review.documents import assessment_document, commit_documents
+from jitguard.review.text import View, assessment_text, ranking_text
+from jitguard.settings import Order
+from jitguard.terminal import wants_colour, warn
 
-
-class Order(StrEnum):
-    CBS = "cbs"
-    CBS_PLUS = "cbs+"
-    ONEWAY = "oneway"
+ReviewOrder = StrEnum("ReviewOrder", {name: name for name in get_args(Order)})  # type: ignore[misc]
 
 
 def check(
@@ -27,7 +25,7 @@ def check(
     output_format: FormatOption = Format.TEXT,
 ) -> None:
     """Assess the staged change, a commit, or a range as one change."""
-    with Project() as project, Assessor(project, model_path=model) as assessor:
+    with Project.open() as project, Assessor(project, model_path=model) as assessor:
         assessment = assessor.assess(assessor.changes.named(revision))
     if output_format is Format.JSON:
         for note in assessment.notes:
@@ -39,12 +37,12 @@ def check(
 
 def rank(
     commits: Annotated[str, typer.Argument(metavar="A..B", help="The commits in B but not in A.")],
-    order: Annotated[Order | None, typer.Option(case_sensitive=False, help="Default: cbs, or as set.")] = None,
+    order: Annotated[ReviewOrder | None, typer.Option(case_sensitive=False, help="Default: cbs, or as set.")] = None,
     model: ModelOption = None,
     output_format: FormatOption = Format.TEXT,
 ) -> None:
     """List the commits of a range in the order to review them."""
-    with Project() as project, Assessor(project, model_path=model) as assessor:
+    with Project.open() as project, Assessor(project, model_path=model) as assessor:
         chosen = order.value if order else project.settings.order
         ranked = assessor.rank(*resolve_range(project.repository, commits), chosen)
     for note in assessor.notes:

@@ -5,14 +5,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated, TypeVar, get_args
 
 import typer
 
 from jitguard.errors import JitguardError
-from jitguard.files import replace_file
-from jitguard.output.terminal import printable
 from jitguard.parallel import Progress, no_progress
+from jitguard.settings import Variant
 
 AnyFormat = TypeVar("AnyFormat", bound=StrEnum)
 
@@ -24,13 +23,7 @@ class Format(StrEnum):
     JSON = "json"
 
 
-class Szz(StrEnum):
-    B = "b"
-    AG = "ag"
-    MA = "ma"
-    RA = "ra"
-    RANKED = "ranked"
-
+Szz = StrEnum("Szz", {name: name for name in get_args(Variant)})  # type: ignore[misc]
 
 FormatOption = Annotated[Format, typer.Option("--format", case_sensitive=False, help="How to print the result.")]
 RevOption = Annotated[str, typer.Option("--rev", help="Know only the history up to this commit.")]
@@ -46,10 +39,6 @@ ClusterOption = Annotated[
 OutputOption = Annotated[Path | None, typer.Option("--output", "-o", dir_okay=False, help="Write to this file.")]
 
 
-def warn(message: str) -> None:
-    print(f"jitguard: {printable(message)}", file=sys.stderr)
-
-
 def check_output(output: Path | None, inputs: list[Path]) -> None:
     """Before the work, which can take hours."""
     if output and not output.parent.is_dir():
@@ -63,16 +52,6 @@ def format_by_suffix(output: Path | None, default: AnyFormat) -> AnyFormat:
     suffix = output.suffix.lower().removeprefix(".") if output else ""
     name = _FORMAT_OF_SUFFIX.get(suffix, suffix)
     return next((known for known in type(default) if known == name), default)
-
-
-def write(text: str, output: Path | None) -> None:
-    """Files and pipes get UTF-8, whatever the terminal's encoding."""
-    content = text.encode(errors="backslashreplace")
-    if output:
-        replace_file(output, content)
-    else:
-        sys.stdout.flush()
-        sys.stdout.buffer.write(content)
 
 
 @contextmanager

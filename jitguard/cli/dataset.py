@@ -5,8 +5,10 @@ from typing import Annotated
 
 import typer
 
-from jitguard.cli.common import ClusterOption, OutputOption, RevOption, Szz, check_output, format_by_suffix, write
-from jitguard.cli.links import IssuesOption, LinkerOption, TrackerOption, linked_history
+from jitguard.cli.common import ClusterOption, OutputOption, RevOption, Szz, check_output, format_by_suffix
+from jitguard.cli.links import IssuesOption, LinkerOption, TrackerOption, open_linked
+from jitguard.settings import PAPER_VARIANTS
+from jitguard.terminal import write
 
 
 class TableFormat(StrEnum):
@@ -32,16 +34,15 @@ def dataset(
     ] = None,
 ) -> None:
     """Export each change with its 14 metrics and its labels."""
-    from jitguard.output.documents import VERSION, to_json
-    from jitguard.output.tables import csv_text, json_lines
-    from jitguard.workflow.dataset import dataset_columns, dataset_rows
-    from jitguard.workflow.labelling import label
+    from jitguard.documents import VERSION, csv_text, json_lines, to_json
+    from jitguard.szz.labelling import label
+    from jitguard.training.dataset import dataset_columns, dataset_rows
 
     check_output(output, issues or [])
     table_format = table_format or format_by_suffix(output, TableFormat.CSV)
-    with linked_history(rev, issues, tracker, linker, cluster) as (mined, links):
+    with open_linked(rev, issues, tracker, linker, cluster) as (mined, links):
         variants = (
-            [variant.value for variant in szz] if szz else [mined.project.settings.train.szz, "ra", "ma", "ag", "b"]
+            [variant.value for variant in szz] if szz else [mined.project.settings.train.szz, *PAPER_VARIANTS[::-1]]
         )
         labels = [label(mined, links, variant) for variant in dict.fromkeys(variants)]
         rows = dataset_rows(mined, labels)

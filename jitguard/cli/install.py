@@ -2,9 +2,9 @@
 
 import typer
 
-from jitguard.cli.hook import run_hook
 from jitguard.git.repository import Repository
-from jitguard.workflow import installing
+from jitguard.hook import installing
+from jitguard.hook.commit import run_hook
 
 
 def install() -> None:

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from jitguard.cli.common import ClusterOption, Format, FormatOption, RevOption, progress_bars, warn
-from jitguard.errors import JitguardError
+from jitguard.cli.common import ClusterOption, Format, FormatOption, RevOption, progress_bars
+from jitguard.terminal import warn
 
 if TYPE_CHECKING:
+    from jitguard.history.mined import Mined
     from jitguard.linking.links import Link
-    from jitguard.workflow.mined import Mined
 
 IssuesOption = Annotated[
     list[Path] | None,
@@ -39,16 +39,16 @@ def links(
     output_format: FormatOption = Format.TEXT,
 ) -> None:
     """List the commits taken as bug fixes, with their evidence."""
-    from jitguard.output.documents import VERSION, to_json
-    from jitguard.output.links import links_document, links_text
+    from jitguard.documents import VERSION, to_json
+    from jitguard.linking.formats import links_document, links_text
 
-    with linked_history(rev, issues, tracker, linker, cluster) as (mined, found):
+    with open_linked(rev, issues, tracker, linker, cluster) as (mined, found):
         subjects = {commit.oid: commit.subject for commit in mined.commits}
     print(to_json(VERSION | links_document(found)) if output_format is Format.JSON else links_text(found, subjects))
 
 
 @contextmanager
-def linked_history(
+def open_linked(
     rev: str,
     files: list[Path] | None,
     tracker: str | None,
@@ -57,28 +57,18 @@ def linked_history(
     *,
     online: bool = False,
 ) -> Iterator[tuple["Mined", list["Link"]]]:
-    """Issues come first, so that a bad file or token is found before the mining.
-
-    `online` also syncs a tracker that only the environment or the settings name, or suggests one.
-    """
+    """The current repository's mined history and fixes, as the options ask, with progress bars."""
     from jitguard.cluster import on_cluster
-    from jitguard.git.commits import resolve
-    from jitguard.linking.advice import suggest_tracker
-    from jitguard.linking.names import MESSAGES, parse_linker
-    from jitguard.workflow.issues import load_issues, origin, sync_tracker
-    from jitguard.workflow.linking import find_links
-    from jitguard.workflow.mined import mined_history
-    from jitguard.workflow.project import Project
+    from jitguard.linking.linked import Linking, linked_history
+    from jitguard.project import Project
 
-    if files and tracker:
-        raise JitguardError("--issues and --tracker were both given", "Choose one.")
-    with Project() as project, on_cluster(cluster), progress_bars() as progress:
-        resolve(project.repository, rev)
-        wants_issues = parse_linker(linker or project.settings.links.linker) != [MESSAGES]
-        if wants_issues and not files and (tracker or online):
-            sync_tracker(project, tracker or os.environ.get("JITGUARD_TRACKER"), warn, progress)
-        issues = load_issues(project, files or (), warn) if wants_issues else []
-        with mined_history(project, rev, progress) as mined:
-            if online and wants_issues and not issues and (address := suggest_tracker(mined.commits, origin(project))):
-                warn(f"the project's issues would give better labels: try --tracker {address}, or --issues FILE")
-            yield mined, find_links(mined, issues, linker=linker, note=warn, as_of_tip=rev != "HEAD")
+    if online and not files:
+        tracker = tracker or os.environ.get("JITGUARD_TRACKER")
+    linking = Linking(files or (), tracker, linker, online)
+    with (
+        Project.open() as project,
+        on_cluster(cluster),
+        progress_bars() as progress,
+        linked_history(project, rev, linking, warn, progress) as linked,
+    ):
+        yield linked

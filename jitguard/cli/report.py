@@ -5,8 +5,9 @@ from typing import Annotated
 
 import typer
 
-from jitguard.cli.common import RevOption, SzzOption, check_output, warn, write
-from jitguard.cli.links import IssuesOption, LinkerOption, linked_history
+from jitguard.cli.common import RevOption, SzzOption, check_output
+from jitguard.cli.links import IssuesOption, LinkerOption, open_linked
+from jitguard.terminal import warn, write
 
 
 def report(
@@ -19,11 +20,11 @@ def report(
     ),
 ) -> None:
     """Write one offline HTML page on the model's accuracy, the gate's thresholds and where bugs come from."""
+    from jitguard.report import facts as reporting
     from jitguard.report.page import report_page
-    from jitguard.workflow import reporting
 
     check_output(output, issues or [])
-    with linked_history(rev, issues, None, linker, None) as (mined, links):
+    with open_linked(rev, issues, None, linker, None) as (mined, links):
         facts = reporting.report(mined, links, variant=szz and szz.value)
     write(report_page(facts), output)
     if facts.has_other_fixes:

@@ -5,8 +5,9 @@ from typing import Annotated
 
 import typer
 
-from jitguard.cli.common import ClusterOption, progress_bars, warn
+from jitguard.cli.common import ClusterOption, progress_bars
 from jitguard.cluster import on_cluster
+from jitguard.terminal import warn
 
 
 def starter(
@@ -16,10 +17,10 @@ def starter(
 ) -> None:
     """Learn one starter model from many repositories."""
     from jitguard.errors import JitguardError
-    from jitguard.model.pooling import fit_starter
     from jitguard.model.storage import save_model
-    from jitguard.model.table import can_learn_from
-    from jitguard.workflow.starter import contribution
+    from jitguard.training.pooling import fit_starter
+    from jitguard.training.starter import contribution
+    from jitguard.training.table import can_learn_from
 
     parts = []
     with on_cluster(cluster):

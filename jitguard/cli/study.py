@@ -14,14 +14,13 @@ from jitguard.cli.common import (
     check_output,
     format_by_suffix,
     progress_bars,
-    warn,
-    write,
 )
-from jitguard.cli.links import IssuesOption, LinkerOption, TrackerOption, linked_history
+from jitguard.cli.links import IssuesOption, LinkerOption, TrackerOption, open_linked
 from jitguard.cluster import on_cluster
 from jitguard.errors import JitguardError
 from jitguard.study.digest import Digest
 from jitguard.study.results import Result
+from jitguard.terminal import warn, write
 
 app = typer.Typer(no_args_is_help=True, help="Run the experiments of the two papers.")
 
@@ -70,13 +69,13 @@ def szz(
 ) -> None:
     """Measure what each SZZ variant's wrong labels cost a model (Fan et al. 2019)."""
     from jitguard.study.fan.experiment import study_szz
+    from jitguard.study.fan.reading import read_history, read_tables
     from jitguard.study.fan.wording import digest
-    from jitguard.study.reading import read_history, read_tables
     from jitguard.study.resume import default_folder
 
     check_output(output, tables or issues or [])
     if not tables:
-        with linked_history(rev, issues, tracker, linker, cluster) as (mined, found):
+        with open_linked(rev, issues, tracker, linker, cluster) as (mined, found):
             changes = [read_history(mined, found)]
     elif issues or tracker or linker or rev != "HEAD":
         raise JitguardError("a table is labelled already", "Leave out --rev, --issues, --tracker and --linker.")
@@ -118,18 +117,18 @@ def links(
     output_format: FormatOption = None,
 ) -> None:
     """Delete issue links, and measure how well each linker makes up for them (Kondo et al. 2022)."""
+    from jitguard.issues.loading import load_issues, sync_tracker
+    from jitguard.project import Project
     from jitguard.study.kondo.experiment import Design, study_links
     from jitguard.study.kondo.wording import digest
     from jitguard.study.resume import default_folder
-    from jitguard.workflow.issues import load_issues, sync_tracker
-    from jitguard.workflow.project import Project
 
     check_output(output, issues or [])
     if issues and tracker:
         raise JitguardError("--issues and --tracker were both given", "Choose one.")
     percents = sorted(set(delete or range(10, 51, 10)))
     design = Design(percents, repetitions, prediction_repetitions, [name.lower() for name in linker or ()], seed)
-    with Project() as project, on_cluster(cluster), progress_bars() as progress:
+    with Project.open() as project, on_cluster(cluster), progress_bars() as progress:
         if tracker:
             sync_tracker(project, tracker, warn, progress)
         if not (known := load_issues(project, issues or (), warn)):
@@ -154,13 +153,13 @@ def estimator(
     from jitguard.study.estimator import export_estimator, fitted_estimator
 
     check_output(file, issues or [])
-    with linked_history(rev, issues, tracker, linker, cluster) as (mined, found):
+    with open_linked(rev, issues, tracker, linker, cluster) as (mined, found):
         export_estimator(fitted_estimator(mined, found, szz and szz.value), file)
     print(f"Wrote {file}. Load it with joblib.load; feature_names_in_ lists its inputs.")
 
 
 def _print(result: Result, digest: Digest, output: Path | None, chosen: StudyFormat | None) -> None:
-    from jitguard.output.documents import VERSION, to_json
+    from jitguard.documents import VERSION, to_json
     from jitguard.study.formats import study_csv, study_markdown, study_text
 
     match chosen or format_by_suffix(output, StudyFormat.TEXT):

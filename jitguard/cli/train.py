@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from jitguard.cli.common import ClusterOption, Format, FormatOption, RevOption, SzzOption
-from jitguard.cli.links import IssuesOption, LinkerOption, TrackerOption, linked_history
+from jitguard.cli.links import IssuesOption, LinkerOption, TrackerOption, open_linked
 from jitguard.errors import JitguardError
 
 
@@ -25,10 +25,10 @@ def train(
         raise JitguardError(
             "--offline and --tracker were both given", "Drop --offline to sync, or --tracker to use the stored issues."
         )
-    with linked_history(rev, issues, tracker, linker, cluster, online=not offline) as (mined, links):
-        from jitguard.output.documents import to_json
-        from jitguard.output.training import training_document, training_text
-        from jitguard.workflow import training
+    with open_linked(rev, issues, tracker, linker, cluster, online=not offline) as (mined, links):
+        from jitguard.documents import to_json
+        from jitguard.training import train as training
+        from jitguard.training.summary import training_document, training_text
 
         result = training.train(mined, links, variant=szz and szz.value)
         earlier = training.keep(mined, result, is_chosen_revision=rev != "HEAD")
@@ -38,11 +38,11 @@ def train(
 
 def export(file: Annotated[Path, typer.Argument(dir_okay=False, help="Where to write the model.")]) -> None:
     """Write the trained model as one file, for the team or CI."""
+    from jitguard.model.choice import trained_model_path
     from jitguard.model.storage import load_model, save_model
-    from jitguard.workflow.models import trained_model_path
-    from jitguard.workflow.project import Project
+    from jitguard.project import Project
 
-    with Project() as project:
+    with Project.open() as project:
         trained = Path(trained_model_path(project))
     if not trained.exists():
         raise JitguardError("this repository has no trained model", "Run `jitguard train` first.")

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from math import fsum, log2
 
+from jitguard.changes.records import ChangeRecord, FileRecord
 from jitguard.history.past import Past
-from jitguard.history.records import ChangeRecord, MinedFile
 from jitguard.history.store import author_timeline, directory_of, file_timeline, subsystems_of
 
 METRICS = ("ns", "nd", "nf", "entropy", "la", "ld", "lt", "fix", "ndev", "age", "nuc", "exp", "rexp", "sexp")
@@ -34,7 +34,7 @@ def kamei_metrics(change: ChangeRecord, past: Past | None, *, is_fix: bool | Non
     return {name: known.get(name) for name in METRICS}
 
 
-def diff_metrics(files: Sequence[MinedFile]) -> dict[str, float]:
+def diff_metrics(files: Sequence[FileRecord]) -> dict[str, float]:
     return {
         "ns": len(subsystems_of(files)),
         "nd": len({directory_of(path) for file in files for path in (file.path, file.old_path)}),

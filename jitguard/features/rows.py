@@ -6,20 +6,39 @@ A row begins with what the diff alone shows. What needs the history follows, if 
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from jitguard.changes.features import EDIT_FEATURES
+from jitguard.changes.records import ChangeRecord, FileRecord
 from jitguard.features.context import CHANGE_CONTEXT, FILE_CONTEXT, change_context, file_context
 from jitguard.features.kamei import DIFF_METRICS, Metrics, diff_metrics, entropy, kamei_metrics
 from jitguard.history.past import Past
-from jitguard.history.records import ChangeRecord, MinedFile
 from jitguard.syntax.kinds import FileKind
-from jitguard.syntax.traits import TRAITS
 
-_FILE_SHAPE = ("added", "deleted", "is_new", "is_removed", "is_header")
-_SURROUNDINGS = ("source_files", "code_files", "test_lines", "test_files", "docs_lines", "other_lines", "spread")
-_SUMMED = (*TRAITS, *_FILE_SHAPE)
 
-FILE_DIFF_FEATURES = (*_SUMMED, *_SURROUNDINGS, "change_new_lines")
+class _FileShape(NamedTuple):
+    added: int
+    deleted: int
+    is_new: bool
+    is_removed: bool
+    is_header: bool
+
+
+class _Surroundings(NamedTuple):
+    """What else a change holds."""
+
+    source_files: int
+    code_files: int
+    test_lines: int
+    test_files: int
+    docs_lines: int
+    other_lines: int
+    spread: float
+
+
+_SUMMED = (*EDIT_FEATURES, *_FileShape._fields)
+
+FILE_DIFF_FEATURES = (*_SUMMED, *_Surroundings._fields, "change_new_lines")
 FILE_FEATURES = (*FILE_DIFF_FEATURES, *FILE_CONTEXT, *CHANGE_CONTEXT)
-CHANGE_DIFF_FEATURES = (*_SUMMED, *_SURROUNDINGS, *DIFF_METRICS)
+CHANGE_DIFF_FEATURES = (*_SUMMED, *_Surroundings._fields, *DIFF_METRICS)
 CHANGE_FEATURES = (*CHANGE_DIFF_FEATURES, *FILE_CONTEXT, *CHANGE_CONTEXT)
 
 _PAPER_HISTORY = ("la_per_line", "ld_per_line", "lt", "ndev", "age", "nuc", "exp", "sexp")
@@ -28,17 +47,19 @@ PAPER_FEATURES = ("ns", "nf", *_PAPER_HISTORY)
 CHANGE_LAYOUT = (*CHANGE_FEATURES, *_PAPER_HISTORY)
 """A change's longest row. Only the paper's forest pays for the last columns."""
 
-NEW_LINES = TRAITS.index("new_lines")
-_WRITTEN = [TRAITS.index(name) for name in ("new_lines", "dropped_lines")]
-_MAXIMA = [TRAITS.index(name) for name in ("longest_site", "max_depth")]
+NEW_LINES = EDIT_FEATURES.index("new_lines")
+_WRITTEN = [EDIT_FEATURES.index(name) for name in ("new_lines", "dropped_lines")]
+_MAXIMA = [EDIT_FEATURES.index(name) for name in ("longest_site", "max_depth")]
 _HEADERS = (".h", ".hh", ".hpp", ".hxx", ".d.ts")
 
 
 class Rows(NamedTuple):
+    """The features of one change, and of each of its source files."""
+
     change: list[float]
-    """Empty if no source file was analysed."""
+    """Laid out as `CHANGE_LAYOUT`, as far as it is known. Empty if no source file was analysed."""
     files: dict[int, list[float]]
-    """By position in the change."""
+    """Laid out as `FILE_FEATURES`, by the file's position in the change."""
 
     @property
     def new_lines(self) -> float:
@@ -51,10 +72,10 @@ class Rows(NamedTuple):
 
 
 def feature_rows(change: ChangeRecord, past: Past | None, *, for_paper: bool = False) -> Rows:
-    by_kind: dict[FileKind, dict[int, MinedFile]] = {kind: {} for kind in FileKind}
+    by_kind: dict[FileKind, dict[int, FileRecord]] = {kind: {} for kind in FileKind}
     for position, file in enumerate(change.files):
         by_kind[file.kind][position] = file._replace(added=file.added + file.activated) if file.activated else file
-    source = {position: file for position, file in by_kind[FileKind.SOURCE].items() if file.packed_traits}
+    source = {position: file for position, file in by_kind[FileKind.SOURCE].items() if file.packed_features}
     if not source:
         return Rows([], {})
 
@@ -62,21 +83,21 @@ def feature_rows(change: ChangeRecord, past: Past | None, *, for_paper: bool = F
     totals = [sum(column) for column in zip(*own, strict=True)]
     for column in _MAXIMA:
         totals[column] = max(row[column] for row in own)
-    surroundings = [
-        len(source),
-        sum(row[NEW_LINES] > 0 for row in own),
-        _added(by_kind[FileKind.TEST]),
-        len(by_kind[FileKind.TEST]),
-        _added(by_kind[FileKind.DOCS]),
-        _added(by_kind[FileKind.OTHER]),
-        entropy([row[NEW_LINES] for row in own]),
-    ]
+    surroundings = _Surroundings(
+        source_files=len(source),
+        code_files=sum(row[NEW_LINES] > 0 for row in own),
+        test_lines=_added(by_kind[FileKind.TEST]),
+        test_files=len(by_kind[FileKind.TEST]),
+        docs_lines=_added(by_kind[FileKind.DOCS]),
+        other_lines=_added(by_kind[FileKind.OTHER]),
+        spread=entropy([row[NEW_LINES] for row in own]),
+    )
     written = [file for kind in FileKind if kind.is_written_here for file in by_kind[kind].values()]
     change_row = [*totals, *surroundings, *diff_metrics(written).values()]
     file_rows = [[*row, *surroundings, totals[NEW_LINES]] for row in own]
     if past is not None:
         author = change_context(change.author, past)
-        contexts = [file_context(file, change.author, past) for file in source.values()]
+        contexts = [list(file_context(file, change.author, past)) for file in source.values()]
         change_row += _weighted_mean(contexts, [row[NEW_LINES] + 0.1 for row in own]) + author
         file_rows = [row + context + author for row, context in zip(file_rows, contexts, strict=True)]
         if for_paper:
@@ -91,12 +112,18 @@ def paper_columns(metrics: Metrics) -> list[float]:
     return [known["la"] / length, known["ld"] / length, *(known[name] for name in _PAPER_HISTORY[2:])]
 
 
-def _own_row(file: MinedFile) -> list[float]:
-    is_header = file.path.endswith(_HEADERS)
-    return [*file.traits(), file.added, file.deleted, not file.old_blob, not file.blob, is_header]
+def _own_row(file: FileRecord) -> list[float]:
+    shape = _FileShape(
+        added=file.added,
+        deleted=file.deleted,
+        is_new=not file.old_blob,
+        is_removed=not file.blob,
+        is_header=file.path.endswith(_HEADERS),
+    )
+    return [*file.features(), *shape]
 
 
-def _added(files: dict[int, MinedFile]) -> int:
+def _added(files: dict[int, FileRecord]) -> int:
     return sum(file.added for file in files.values())
 
 

@@ -5,11 +5,11 @@ from array import array
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from jitguard.changes.records import FileRecord, unpack_rows
 from jitguard.git.patch import Content
 from jitguard.git.repository import decode, encode
 from jitguard.history.ancestry import Numbers
 from jitguard.history.database import Database
-from jitguard.history.records import MinedFile, unpack_rows
 from jitguard.history.tables import CheckpointRow, RevisionRow
 from jitguard.syntax.kinds import FileKind
 
@@ -40,7 +40,7 @@ class Revision(NamedTuple):
     previous: int
     other_sides: bytes
     """For a merge, per further parent: the previous id, the number of spans, then the spans."""
-    file: MinedFile
+    file: FileRecord
 
     @property
     def commit(self) -> int:
@@ -102,7 +102,7 @@ class AnnotationGraph:
         query = "SELECT blob, old_blob FROM revisions WHERE content != 0 AND content = ?"
         return [set(row) - {""} for row in self._database.execute(query, (int(Content.MISSING),))]
 
-    def add(self, commit: int, position: int, sides: Sequence[tuple[Revision | None, MinedFile]]) -> Revision:
+    def add(self, commit: int, position: int, sides: Sequence[tuple[Revision | None, FileRecord]]) -> Revision:
         """Record a file of a commit, given its previous version and its diff for each parent."""
         revision_id = commit << FILE_BITS | position
         first, file = sides[0]
@@ -113,7 +113,7 @@ class AnnotationGraph:
                 spans = array("i", side.packed_spans).tolist()
                 others.extend([previous.id, len(spans) // 4, *spans])
         replay = 1 + sum(previous.replay for previous in earlier)
-        is_checkpoint = replay > _CHECKPOINT_EVERY and bool(file.packed_traits)
+        is_checkpoint = replay > _CHECKPOINT_EVERY and bool(file.packed_features)
         revision = Revision(
             revision_id,
             earlier[0].lineage if earlier else revision_id,
@@ -213,12 +213,12 @@ def _to_row(revision: Revision) -> RevisionRow:
         activated=file.activated,
         spans=file.packed_spans,
         sources=file.packed_sources,
-        traits=file.packed_traits,
+        features=file.packed_features,
     )
 
 
 def _from_row(row: RevisionRow) -> Revision:
-    file = MinedFile(
+    file = FileRecord(
         decode(row.path),
         decode(row.old_path or row.path),
         row.blob,
@@ -230,6 +230,6 @@ def _from_row(row: RevisionRow) -> Revision:
         row.activated,
         row.spans,
         row.sources,
-        row.traits,
+        row.features,
     )
     return Revision(row.id, row.lineage, row.length, row.replay, row.previous, row.other_sides, file)

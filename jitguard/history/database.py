@@ -1,17 +1,13 @@
-"""The SQLite file behind the mined history: its checked rows, its lock and its named arrays."""
+"""The SQLite file behind the mined history: its checked rows and its named arrays."""
 
 import marshal
 import os
 import sqlite3
-import sys
-import time
 from array import array
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import suppress
 from typing import Any, TypeVar
 from zlib import crc32
 
-from jitguard.errors import JitguardError
 from jitguard.git.repository import encode
 from jitguard.history.ancestry import Numbers
 from jitguard.history.tables import CACHE_VERSION, SCHEMA, TABLES, ArrayRow, NoteRow, ResultRow, Row
@@ -21,10 +17,6 @@ _ARRAY_PIECE = 2048
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 RowOfTable = TypeVar("RowOfTable", bound=Row)
-
-
-class Busy(JitguardError):
-    """Another process is writing the history."""
 
 
 class Database:
@@ -165,38 +157,6 @@ class Database:
     def drop_results_after(self, kind: str, number: int) -> None:
         later = "SELECT oid FROM commits WHERE number > ?"
         self.execute(f"DELETE FROM results WHERE kind = ? AND oid IN ({later})", (kind, number))
-
-
-@contextmanager
-def write_lock(directory: str, *, wait: float) -> Iterator[None]:
-    """Be the only writer. SQLite's own lock works on every platform and ends with its process."""
-    os.makedirs(directory, exist_ok=True)
-    path = os.path.join(directory, "lock")
-    with closing(sqlite3.connect(path, timeout=0)) as lock:
-        if os.path.getsize(path):
-            # SQLite would refuse to lock a damaged file.
-            os.truncate(path, 0)
-        give_up = time.monotonic() + wait
-        if not (held := _try_lock(lock)) and wait:
-            print("jitguard: waiting for another jitguard that is updating this repository", file=sys.stderr)
-        # SQLite's own waiting would not heed Ctrl-C.
-        while not held:
-            if time.monotonic() >= give_up:
-                raise Busy("another jitguard is updating this repository", "Try again when it ends.")
-            time.sleep(0.1)
-            held = _try_lock(lock)
-        yield
-
-
-def _try_lock(lock: sqlite3.Connection) -> bool:
-    try:
-        lock.execute("PRAGMA journal_mode = OFF")
-        lock.execute("BEGIN EXCLUSIVE")
-    except sqlite3.OperationalError as error:
-        if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
-            raise
-        return False
-    return True
 
 
 def _checksum(values: tuple[Any, ...]) -> int:

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from jitguard.changes.reading import MAX_ANALYSED_LINES, Reader
+from jitguard.changes.records import CommitRecord
 from jitguard.git.commits import Commit
 from jitguard.git.diffs import commit_diffs, merge_diffs
 from jitguard.git.patch import FileDiff
 from jitguard.git.repository import Repository
-from jitguard.history.records import MinedCommit
 from jitguard.parallel import Progress, map_batches, no_progress
 from jitguard.settings import PathSettings
 
@@ -19,7 +19,7 @@ _SECONDS_PER_LINE = 5e-6
 
 def mine(
     repository: Repository, paths: PathSettings, commits: Sequence[Commit], *, deadline: float | None = None
-) -> Iterator[MinedCommit]:
+) -> Iterator[CommitRecord]:
     """Mine in this process, in order. Raises `TimeoutError` at the deadline."""
     reader = Reader(repository, paths)
     plain = commit_diffs(repository, [c for c in commits if not c.is_merge], deadline=deadline)
@@ -27,17 +27,17 @@ def mine(
     for commit in commits:
         if commit.is_merge:
             sides = reader.merge(commit, next(merged))
-            yield MinedCommit(commit, [file[0] for file in sides], [file[1:] for file in sides])
+            yield CommitRecord(commit, [file[0] for file in sides], [file[1:] for file in sides])
         else:
             diffs = next(plain)
             if deadline is not None and time.monotonic() + _expected_seconds(diffs) > deadline:
                 raise TimeoutError
-            yield MinedCommit(commit, [file.record for file in reader.commit(commit, diffs)])
+            yield CommitRecord(commit, [file.record for file in reader.commit(commit, diffs)])
 
 
 def mine_in_parallel(
     repository: Repository, paths: PathSettings, commits: Sequence[Commit], progress: Progress = no_progress
-) -> Iterator[MinedCommit]:
+) -> Iterator[CommitRecord]:
     # Workers need no messages, which are most of a header's size.
     bare = [commit._replace(message="") for commit in commits]
     work = partial(_mine_batch, repository, paths)
@@ -54,6 +54,6 @@ def _expected_seconds(diffs: Sequence[FileDiff]) -> float:
     return len(diffs) * _SECONDS_PER_FILE + min(lines, MAX_ANALYSED_LINES) * _SECONDS_PER_LINE
 
 
-def _mine_batch(repository: Repository, paths: PathSettings, commits: Sequence[Commit]) -> list[MinedCommit]:
+def _mine_batch(repository: Repository, paths: PathSettings, commits: Sequence[Commit]) -> list[CommitRecord]:
     with repository:
         return list(mine(repository, paths, commits))

@@ -1,9 +1,9 @@
 """The history that one change may see: its ancestors and nothing else."""
 
+from jitguard.changes.records import FileRecord
 from jitguard.git.commits import Commit
 from jitguard.history.ancestry import Ancestry, Numbers
 from jitguard.history.annotation import Revision
-from jitguard.history.records import MinedFile
 from jitguard.history.store import History
 
 
@@ -19,7 +19,7 @@ class Past:
         """What one of the mined commits could see."""
         return Past(self.history, self.history.mined_number(commit.parent) if commit.parent else None)
 
-    def previous(self, file: MinedFile) -> Revision | None:
+    def previous(self, file: FileRecord) -> Revision | None:
         """The version that the change edits; None for a new file."""
         if not file.old_blob:
             return None
@@ -30,7 +30,7 @@ class Past:
             self._previous[file.old_path] = found
         return self._previous[file.old_path]
 
-    def origins(self, file: MinedFile) -> "Numbers | None":
+    def origins(self, file: FileRecord) -> "Numbers | None":
         """The origin of each line of the file before the change, if that very version is known."""
         previous = self.previous(file)
         if previous is None or previous.file.blob != file.old_blob:

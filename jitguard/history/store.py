@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Self
 from zlib import crc32
 
+from jitguard.changes.records import CommitRecord, FileRecord
 from jitguard.errors import JitguardError
 from jitguard.git.commits import Author, Commit
 from jitguard.git.repository import encode
@@ -12,7 +13,6 @@ from jitguard.history.ancestry import Ancestry, Numbers
 from jitguard.history.annotation import FILE_BITS, LINE_BITS, AnnotationGraph, Revision
 from jitguard.history.database import Database
 from jitguard.history.people import Mailmap
-from jitguard.history.records import MinedCommit, MinedFile
 from jitguard.history.tables import CommitRow
 
 _MAX_COMMITS = 1 << (63 - FILE_BITS - LINE_BITS)
@@ -22,7 +22,7 @@ def directory_of(path: str) -> str:
     return path.rpartition("/")[0]
 
 
-def subsystems_of(files: Iterable[MinedFile]) -> set[str]:
+def subsystems_of(files: Iterable[FileRecord]) -> set[str]:
     """First path components. Top-level files share one, and a rename counts both paths."""
     paths = {path for file in files for path in (file.path, file.old_path)}
     return {path.partition("/")[0] if "/" in path else "" for path in paths}
@@ -51,6 +51,9 @@ class History:
         return self
 
     def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         self.database.close()
 
     def refresh(self) -> None:
@@ -91,6 +94,11 @@ class History:
         """By commit number, a value that a commit shares only with its cherry-picks."""
         return self.database.array("identities")
 
+    @property
+    def mailmap_text(self) -> str:
+        """The `.mailmap` by which the authors are grouped."""
+        return self.database.note("mailmap")
+
     def person(self, author: Author) -> int:
         return _digest(self._mailmap.identity(author))
 
@@ -115,11 +123,11 @@ class History:
         author = Author(row.name, row.email, row.author_time)
         return Commit(row.oid, tuple(row.parents.split()), author, row.commit_time, row.subject)
 
-    def files(self, number: int) -> list[MinedFile]:
+    def files(self, number: int) -> list[FileRecord]:
         return [revision.file for revision in self.graph.revisions_of(number)]
 
-    def mined(self, number: int) -> MinedCommit:
-        return MinedCommit(self.commit(number), self.files(number))
+    def mined(self, number: int) -> CommitRecord:
+        return CommitRecord(self.commit(number), self.files(number))
 
     def parents(self) -> dict[str, tuple[str, ...]]:
         """Every stored commit's parents."""
@@ -161,7 +169,7 @@ class History:
             latest.sort(key=lambda revision: (headers[revision.id].commit_time, headers[revision.id].oid))
         return latest[0] if latest else None
 
-    def add(self, mined: MinedCommit, *, is_fix: bool) -> None:
+    def add(self, mined: CommitRecord, *, is_fix: bool) -> None:
         """Record a commit whose parents are all recorded."""
         commit, number, database = mined.commit, len(self), self.database
         if number >= _MAX_COMMITS or len(mined.files) > 1 << FILE_BITS:
@@ -191,7 +199,7 @@ class History:
                 database.append(name, number)
         database.append("times", commit.author.time)
         database.append("fixes", is_fix)
-        touched = [(file.path, file.added, file.deleted, file.packed_traits) for file in mined.files]
+        touched = [(file.path, file.added, file.deleted, file.packed_features) for file in mined.files]
         database.append("identities", _digest(f"{commit.author}{commit.subject}{touched}"))
         self._credit(number, mined)
         self._fix_timelines.clear()
@@ -209,7 +217,7 @@ class History:
             for number in range(len(self)):
                 self._credit(number, self.mined(number))
 
-    def _credit(self, number: int, mined: MinedCommit) -> None:
+    def _credit(self, number: int, mined: CommitRecord) -> None:
         person = self.person(mined.commit.author)
         self.database.append("author-ids", person)
         self.database.append(author_timeline(person), number)

@@ -41,7 +41,7 @@ class RevisionRow(NamedTuple):
     activated: int
     spans: bytes
     sources: bytes
-    traits: bytes
+    features: bytes
 
 
 class CheckpointRow(NamedTuple):
@@ -92,7 +92,7 @@ CREATE TABLE commits (
 );
 CREATE TABLE revisions (
     id INTEGER PRIMARY KEY, key, lineage, length, replay, previous, other_sides, path, old_path, blob, old_blob,
-    content, kind, added, deleted, activated, spans, sources, traits, checksum
+    content, kind, added, deleted, activated, spans, sources, features, checksum
 );
 CREATE INDEX revisions_by_key ON revisions (key);
 CREATE INDEX revisions_not_text ON revisions (content) WHERE content != 0;

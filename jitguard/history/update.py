@@ -6,18 +6,19 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, suppress
 
+from jitguard.changes.records import CommitRecord
 from jitguard.errors import JitguardError
 from jitguard.git.commits import Commit, list_commits, replacements
 from jitguard.git.repository import Repository
-from jitguard.history.database import Busy, Database, write_lock
+from jitguard.history.database import Database
 from jitguard.history.mining import mine, mine_in_parallel
 from jitguard.history.past import Past
-from jitguard.history.records import MinedCommit
 from jitguard.history.store import History
+from jitguard.lock import Busy, write_lock
 from jitguard.parallel import Progress, no_progress
 from jitguard.settings import PathSettings
 
-IsFix = Callable[[MinedCommit], bool]
+IsFix = Callable[[CommitRecord], bool]
 
 LOCK_WAIT_SECONDS = 3600.0
 _SAVE_EVERY_SECONDS = 10.0
@@ -62,14 +63,14 @@ def build_history(
     regrafted = any(known.get(commit.oid, commit.parents) != commit.parents for commit in commits)
     if history is None or not known or regrafted or is_outdated(history, repository, paths):
         if history is not None:
-            history.database.close()
+            history.close()
         history, known = _empty_history(repository, paths), {}
     try:
         _use_mailmap(history, repository, commits[-1].oid)
         new = [commit for commit in commits if commit.oid not in known]
         _record(history, repository, new, is_fix, progress)
     except BaseException:
-        history.database.close()
+        history.close()
         raise
     return history, len(new)
 

@@ -49,7 +49,7 @@ class Block(NamedTuple):
     """For each commit and issue, whether the commit lies within the issue's lifetime."""
 
 
-class Texts:
+class CorpusTexts:
     """Word counts, made on first use. They never hold a key, so corpora that differ only in keys share them."""
 
     def __init__(self, works: Sequence[Work], issues: Sequence[Issue], references: References) -> None:
@@ -93,7 +93,7 @@ class Corpus:
         self.issues = issues
         self.read_blob = read_blob
         self.references = References(issues)
-        self.texts = Texts(self.works, issues, self.references)
+        self.texts = CorpusTexts(self.works, issues, self.references)
         self.keys = [
             self.references.keys("\n".join([work.commit.message, *(merge_description(m.message) for m in work.merges)]))
             for work in self.works

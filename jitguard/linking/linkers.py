@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterable
 
-from jitguard.linking import classifiers, heuristics, similarity
 from jitguard.linking.corpus import Corpus, Match
 from jitguard.linking.explicit import explicit_links, regressors
+from jitguard.linking.inferred.linker import ranked_links
+from jitguard.linking.kondo import classifiers, heuristics, similarity
 from jitguard.linking.links import Link
 from jitguard.linking.names import MESSAGES, parse_linker
-from jitguard.linking.ranker import ranked_links
 
 PAPER_LINKERS: dict[str, Callable[[Corpus], list[Match]]] = {
     "ke": heuristics.keyword_extraction,

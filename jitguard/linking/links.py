@@ -4,14 +4,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from jitguard.changes.features import changes_code
+from jitguard.changes.records import CommitRecord, FileRecord
 from jitguard.git.commits import Commit
-from jitguard.history.records import MinedCommit, MinedFile
 from jitguard.history.store import History
+from jitguard.history.update import IsFix
 from jitguard.linking.messages import Evidence, MessageRules
 from jitguard.linking.messages.classifier import diff_inputs, fix_chance
 from jitguard.linking.messages.english import is_feature
 from jitguard.linking.messages.wrappers import unwrap, updates_a_branch
-from jitguard.syntax.traits import changes_code
+from jitguard.project import Project
 
 LONGEST_FIX_BRANCH = 10
 """A longer branch whose merge says "fix" does much besides fixing."""
@@ -25,29 +27,30 @@ class Link(NamedTuple):
     method: str
     evidence: str
     introducers: tuple[str, ...] = ()
-    """Commit ids, perhaps abbreviated, that the message names as the cause."""
+    """Commit ids, perhaps abbreviated, that the message or the tracker names as the cause."""
     reported: int | None = None
     """When the bug was reported; no later commit can have introduced it."""
 
 
-def changes_production_code(files: Iterable[MinedFile]) -> bool:
+def changes_production_code(files: Iterable[FileRecord]) -> bool:
     """False for changes to docs, tests, builds, dependencies, comments and layout alone."""
-    return any(file.packed_traits and changes_code(file.traits()) for file in files)
+    return any(file.packed_features and changes_code(file.features()) for file in files)
 
 
-def looks_like_fix(mined: MinedCommit, messages: MessageRules) -> bool:
-    """Whether a commit is a fix, judged without the rest of the history."""
-    return own_evidence(mined, messages) is not None
+def first_guess(project: Project) -> IsFix:
+    """Whether a commit is a fix, judged without the rest of the history. It stands until `train` links them all."""
+    messages = MessageRules(project.settings.fixes)
+    return lambda mined: own_evidence(mined, messages) is not None
 
 
-def own_evidence(mined: MinedCommit, messages: MessageRules) -> Evidence | None:
+def own_evidence(mined: CommitRecord, messages: MessageRules) -> Evidence | None:
     """Why a commit is a fix by its own message, or None."""
     if not _may_fix(mined, messages):
         return None
     return messages.evidence(mined.commit.message, diff_inputs(mined.files))
 
 
-def inherited_evidence(merge: Commit, branch: Sequence[MinedCommit], messages: MessageRules) -> dict[str, Evidence]:
+def inherited_evidence(merge: Commit, branch: Sequence[CommitRecord], messages: MessageRules) -> dict[str, Evidence]:
     """The commits of a short branch that are fixes only by their merge's word, by id."""
     evidence = messages.merge_evidence(merge.message)
     if evidence is None:
@@ -72,8 +75,8 @@ def message_links(history: History, commits: Sequence[Commit], messages: Message
     """The fixes among `commits`, which are all in `history`, in their order."""
     by_number = {history.mined_number(commit.oid): commit for commit in commits}
 
-    def mined(number: int) -> MinedCommit:
-        return MinedCommit(by_number[number], history.files(number))
+    def mined(number: int) -> CommitRecord:
+        return CommitRecord(by_number[number], history.files(number))
 
     found: dict[str, Evidence] = {}
     for number, commit in by_number.items():
@@ -89,7 +92,7 @@ def message_links(history: History, commits: Sequence[Commit], messages: Message
     ]
 
 
-def _may_fix(mined: MinedCommit, messages: MessageRules) -> bool:
+def _may_fix(mined: CommitRecord, messages: MessageRules) -> bool:
     commit = mined.commit
     return not commit.is_merge and changes_production_code(mined.files) and not messages.is_bot_work(commit)
 

@@ -5,11 +5,11 @@ from array import array
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
+from jitguard.changes.records import CommitRecord, FileRecord
 from jitguard.git.commits import Commit
 from jitguard.git.patch import Content, Span
 from jitguard.git.repository import Repository
 from jitguard.history.mining import mine
-from jitguard.history.records import MinedCommit, MinedFile
 from jitguard.history.store import History
 from jitguard.linking.links import Link, branch_commits
 from jitguard.linking.messages import MessageRules
@@ -29,7 +29,7 @@ _BESIDES = r"(?i)\b(?:also|(?:and|with) (?:a )?fix\w*|while merging|(?:this|the)
 class _OwnHunks(NamedTuple):
     """One file's hunks against one parent that hold lines which no parent has."""
 
-    file: MinedFile
+    file: FileRecord
     spans: list[Span]
 
 
@@ -58,7 +58,7 @@ def with_merge_fixes(
     return [*(link for link in links if not (link.commit in branches and link.evidence.endswith(ends))), *found]
 
 
-def fix_in_merge(repository: Repository, merge: Commit, messages: MessageRules) -> MinedCommit | None:
+def fix_in_merge(repository: Repository, merge: Commit, messages: MessageRules) -> CommitRecord | None:
     """The fix that a merge made itself, as a change to the parent that is closest to it there; None if it made none."""
     words = _own_words(merge.message)
     if not messages.evidence(words):
@@ -74,7 +74,9 @@ def fix_in_merge(repository: Repository, merge: Commit, messages: MessageRules) 
     if not files or (all(_is_conflict(repository, sides) for sides in files) and not re.search(_BESIDES, words)):
         return None
     closest = min(range(len(merge.parents)), key=lambda parent: _distance(sides[parent] for sides in files))
-    return MinedCommit(merge._replace(parents=(merge.parents[closest],)), [_as_file(sides[closest]) for sides in files])
+    return CommitRecord(
+        merge._replace(parents=(merge.parents[closest],)), [_as_file(sides[closest]) for sides in files]
+    )
 
 
 def _own_words(message: str) -> str:
@@ -86,7 +88,7 @@ def _own_words(message: str) -> str:
     return message.lstrip(" \n,.;:-")
 
 
-def _own_hunks(repository: Repository, sides: Sequence[MinedFile]) -> list[_OwnHunks]:
+def _own_hunks(repository: Repository, sides: Sequence[FileRecord]) -> list[_OwnHunks]:
     """One entry per parent, or none if every line of the file comes from some parent."""
     text = _lines(repository, sides[0].blob)
     new = set.intersection(*({line for span in side.spans() for line in _new_lines(span)} for side in sides))
@@ -110,7 +112,7 @@ def _distance(files: Iterable[_OwnHunks]) -> tuple[int, bool]:
     return sum(span.new_count for span in spans), not any(span.old_count for span in spans)
 
 
-def _as_file(own: _OwnHunks) -> MinedFile:
+def _as_file(own: _OwnHunks) -> FileRecord:
     return own.file._replace(
         added=sum(span.new_count for span in own.spans),
         deleted=sum(span.old_count for span in own.spans),

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
+from jitguard.changes.records import FileRecord
 from jitguard.git.patch import Content
-from jitguard.history.records import MinedFile
 from jitguard.syntax.kinds import FileKind
 
 ReadLines = Callable[[str], list[bytes]]
@@ -33,12 +33,12 @@ class _Edit(NamedTuple):
     """The lines right before and after each hunk."""
 
 
-def telling_files(files: Sequence[MinedFile]) -> list[MinedFile]:
+def telling_files(files: Sequence[FileRecord]) -> list[FileRecord]:
     """A commit's source files or, if it has none, all its files. A revert often keeps a test or a changelog entry."""
     return [file for file in files if file.kind is FileKind.SOURCE] or list(files)
 
 
-def shape_of(files: Iterable[MinedFile]) -> frozenset[Shape]:
+def shape_of(files: Iterable[FileRecord]) -> frozenset[Shape]:
     return frozenset(Shape(file.old_path, file.path, file.deleted, file.added) for file in files)
 
 
@@ -47,7 +47,7 @@ def mirrored(shape: Iterable[Shape]) -> frozenset[Shape]:
     return frozenset(file.mirrored() for file in shape)
 
 
-def undoes(later: Sequence[MinedFile], earlier: Sequence[MinedFile], read: ReadLines) -> bool:
+def undoes(later: Sequence[FileRecord], earlier: Sequence[FileRecord], read: ReadLines) -> bool:
     """Whether `later` takes out what `earlier` put in, puts back what it took out, and does nothing else."""
     if not later or shape_of(later) != mirrored(shape_of(earlier)):
         return False
@@ -55,7 +55,7 @@ def undoes(later: Sequence[MinedFile], earlier: Sequence[MinedFile], read: ReadL
     return all(_undoes_file(file, by_path[file.old_path], read) for file in later)
 
 
-def _undoes_file(later: MinedFile, earlier: MinedFile, read: ReadLines) -> bool:
+def _undoes_file(later: FileRecord, earlier: FileRecord, read: ReadLines) -> bool:
     if later.old_blob == earlier.blob:
         return later.blob == earlier.old_blob
     if later.content != Content.TEXT or earlier.content != Content.TEXT:
@@ -67,7 +67,7 @@ def _undoes_file(later: MinedFile, earlier: MinedFile, read: ReadLines) -> bool:
     return not (back.neighbours and forth.neighbours) or not back.neighbours.isdisjoint(forth.neighbours)
 
 
-def _edit(file: MinedFile, read: ReadLines) -> _Edit:
+def _edit(file: FileRecord, read: ReadLines) -> _Edit:
     old, new = read(file.old_blob), read(file.blob)
     removed, added, neighbours = Counter[bytes](), Counter[bytes](), set[bytes]()
     for span in file.spans():

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from math import exp, log
 from typing import Literal, NamedTuple
 
+from jitguard.changes.records import ChangeRecord
 from jitguard.features.rows import CHANGE_FEATURES, NEW_LINES, Rows, feature_rows
+from jitguard.forest import Forest
 from jitguard.history.past import Past
-from jitguard.history.records import ChangeRecord
-from jitguard.model.forest import Forest
 
 FLOOR = 0.002
 """Forests can say exactly 0 or 1, whose log-odds are infinite."""

@@ -11,7 +11,7 @@ from jitguard.features.kamei import METRICS
 from jitguard.features.lines import LINE_FEATURES
 from jitguard.features.rows import CHANGE_DIFF_FEATURES, CHANGE_LAYOUT, FILE_DIFF_FEATURES, FILE_FEATURES
 from jitguard.files import replace_file, shipped
-from jitguard.model.forest import UnknownFeatures, dump_forest, load_forest
+from jitguard.forest import UnknownFeatures, dump_forest, load_forest
 from jitguard.model.risk import Curve, Model, Provenance, Scale, Scorer
 
 FORMAT = "jitguard-model"

@@ -6,10 +6,10 @@ import numpy as np
 from matplotlib.ticker import PercentFormatter
 from scipy.stats import binomtest
 
-from jitguard.evaluation import measures
-from jitguard.evaluation.backtest import Backtest
-from jitguard.model.table import Floats, Mask
 from jitguard.report.figures import BLUE, GREY, ORANGE, Chart, chart, drawing
+from jitguard.training import measures
+from jitguard.training.backtest import Backtest
+from jitguard.training.table import Floats, Mask
 
 _RESAMPLES = 300
 _COMMITS_PER_BIN = 60

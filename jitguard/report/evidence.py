@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from jitguard.linking.links import Link
-from jitguard.workflow.reporting import Report
+from jitguard.report.facts import Report
 
 
 class TracedFixes(NamedTuple):

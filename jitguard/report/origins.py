@@ -7,9 +7,9 @@ import numpy as np
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from jitguard.features.rows import CHANGE_FEATURES
-from jitguard.model.table import Table
 from jitguard.report.figures import BLUE, GREY, Chart, chart, drawing
 from jitguard.report.wording import moment
+from jitguard.training.table import Table
 
 _MAX_PERIODS = 48
 _SIZES = {"0": 0, "1-3": 1, "4-10": 4, "11-30": 11, "31-100": 31, "101-300": 101, "over 300": 301}
@@ -70,7 +70,7 @@ def topic_chart(contributions: Sequence[Mapping[str, float]]) -> Chart:
     for parts in contributions:
         by_topic: dict[str, float] = defaultdict(float)
         for name, part in parts.items():
-            by_topic[_TOPIC_OF.get(name, "other traits of the code")] += part
+            by_topic[_TOPIC_OF.get(name, "other features of the code")] += part
         for topic, part in by_topic.items():
             weights[topic] += abs(part)
     total = sum(weights.values()) or 1.0

@@ -1,12 +1,12 @@
 """The report's page. To add a section, write its template, list it in `report.html`, and pass what it shows here."""
 
-from jitguard.model.table import MIN_BUGGY, MIN_CLEAN
 from jitguard.report.accuracy import accuracy, calibration
 from jitguard.report.evidence import traced_fixes
+from jitguard.report.facts import Report
 from jitguard.report.origins import size_chart, topic_chart, trend_chart
 from jitguard.report.rendering import render
-from jitguard.workflow.replaying import replay_backtest
-from jitguard.workflow.reporting import Report
+from jitguard.report.replay import replay_backtest
+from jitguard.training.table import MIN_BUGGY, MIN_CLEAN
 
 _FEW_BUGGY = 30
 """Figures that rest on fewer buggy commits are called rough."""

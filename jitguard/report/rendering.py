@@ -6,8 +6,8 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from jitguard import __version__
-from jitguard.output.terminal import printable
 from jitguard.report.wording import day, share
+from jitguard.terminal import printable
 from jitguard.wording import counted, percent, shortened
 
 

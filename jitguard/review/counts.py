@@ -7,10 +7,10 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
-from jitguard.syntax.edits import FileEdits
+from jitguard.changes.edits import FileEdits
+from jitguard.changes.features import words_of
 from jitguard.syntax.keywords import keyword_counts
 from jitguard.syntax.languages import Language
-from jitguard.syntax.traits import words_of
 
 Count = Callable[[list[bytes], Language], int]
 """How often something occurs in some lines of code."""

@@ -3,10 +3,10 @@
 from functools import cache
 from typing import NamedTuple
 
+from jitguard.changes.records import FileRecord
 from jitguard.features.context import touched_origins
 from jitguard.features.kamei import YEAR
 from jitguard.history.past import Past
-from jitguard.history.records import MinedFile
 from jitguard.history.store import History, file_timeline
 
 
@@ -23,7 +23,7 @@ class FixHistory(NamedTuple):
     """The latest fixes of the past two years that wrote lines which the change rewrites or adds code beside."""
 
 
-def fix_history(file: MinedFile, now: int, past: Past) -> FixHistory | None:
+def fix_history(file: FileRecord, now: int, past: Past) -> FixHistory | None:
     previous = past.previous(file)
     if previous is None:
         return None
@@ -49,7 +49,7 @@ def _without_copies(fixes: list[int], lineage: int, history: History) -> set[int
     @cache
     def edit(number: int) -> list[tuple[int, int, bytes]]:
         files = (revision.file for revision in history.graph.revisions_of(number) if revision.lineage == lineage)
-        return [(file.added, file.deleted, file.packed_traits) for file in files]
+        return [(file.added, file.deleted, file.packed_features) for file in files]
 
     def is_copy(number: int, earlier: int) -> bool:
         is_parallel = earlier not in history.ancestry(number)

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
+from jitguard.changes.edits import Carry, FileEdits
 from jitguard.features.lines import line_rows
-from jitguard.model.forest import Forest
-from jitguard.syntax.edits import Carry, FileEdits
+from jitguard.forest import Forest
 
 LINES_PER_FILE = 5
 _CONTEXT = 3

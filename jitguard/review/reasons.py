@@ -5,11 +5,11 @@ from itertools import islice
 from typing import NamedTuple
 
 from jitguard.changes.change import Change
+from jitguard.changes.edits import FileEdits
 from jitguard.features.rows import CHANGE_FEATURES, Rows
 from jitguard.model.risk import Model
 from jitguard.review import counts
 from jitguard.review.assessment import FileRisk
-from jitguard.syntax.edits import FileEdits
 from jitguard.syntax.kinds import FileKind
 from jitguard.wording import counted, shortened
 

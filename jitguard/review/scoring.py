@@ -6,11 +6,11 @@ from jitguard.changes.change import Change
 from jitguard.features.rows import Rows
 from jitguard.git.patch import Content
 from jitguard.history.past import Past
+from jitguard.model.orders import by_risk
 from jitguard.model.risk import Model, Scorer
 from jitguard.review.assessment import FileRisk, LeftOut, Level, Unread
 from jitguard.review.fix_history import fix_history
 from jitguard.review.lines import LineRisk, riskiest_lines
-from jitguard.review.orders import by_risk
 from jitguard.syntax.kinds import FileKind
 from jitguard.wording import multiple, percent
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from jitguard.study.results import Row, grouped
 
 
-class View(NamedTuple):
+class Outlook(NamedTuple):
     """A titled table. The columns after the first `text_columns` hold numbers."""
 
     title: str
@@ -18,14 +18,16 @@ class View(NamedTuple):
 class Digest(NamedTuple):
     title: str
     summary: list[str]
-    views: list[View]
+    views: list[Outlook]
 
 
-def grid(title: str, rows: list[Row], down: Sequence[str], across: Sequence[str], cell: Callable[[Row], str]) -> View:
+def grid(
+    title: str, rows: list[Row], down: Sequence[str], across: Sequence[str], cell: Callable[[Row], str]
+) -> Outlook:
     """A row for each value of the keys `down`, and a column for each value of the keys `across`."""
     columns = list(grouped(rows, *across))
     lines = [
         [*map(str, names), *(" ".join(map(cell, grouped(own, *across).get(key, []))) for key in columns)]
         for names, own in grouped(rows, *down).items()
     ]
-    return View(title, [*down, *(" ".join(map(str, key)) for key in columns)], lines, len(down))
+    return Outlook(title, [*down, *(" ".join(map(str, key)) for key in columns)], lines, len(down))

@@ -10,11 +10,11 @@ from sklearn.ensemble import RandomForestClassifier
 from jitguard.errors import JitguardError
 from jitguard.features.kamei import METRICS
 from jitguard.files import replace_file
+from jitguard.history.mined import Mined
 from jitguard.linking.links import Link
-from jitguard.model.fitting import local_estimator
-from jitguard.model.table import MIN_BUGGY, MIN_CLEAN, can_learn_from
-from jitguard.workflow.examples import labelled_table
-from jitguard.workflow.mined import Mined
+from jitguard.training.examples import labelled_table
+from jitguard.training.fitting import local_estimator
+from jitguard.training.table import MIN_BUGGY, MIN_CLEAN, can_learn_from
 
 
 def input_column(feature: str) -> str:

@@ -2,10 +2,10 @@
 
 import re
 
-from jitguard.output.tables import csv_text
-from jitguard.output.terminal import printable
+from jitguard.documents import csv_text
 from jitguard.study.digest import Digest
 from jitguard.study.results import Result
+from jitguard.terminal import printable
 
 
 def study_text(digest: Digest) -> str:

@@ -1,9 +1,9 @@
 """Whether a change of indentation, or of a final comma, leaves a line's meaning alone."""
 
 from jitguard.syntax.code import SPACES, Code, compiled
+from jitguard.syntax.definitions.heads import is_head, width
 from jitguard.syntax.tokens import CLOSERS, OPENERS, tokens_of, without_final_commas
 
-_DEFINITION_STARTS = (b"def ", b"class ", b"async def ")
 _LOOK_AHEAD = 12
 _BATCH = 40
 """Lines read past the one asked about, since its neighbours are usually asked about next."""
@@ -49,30 +49,30 @@ class Layout:
             is_python = self._language.name == "python"
             top = self._definition_above(max(0, line - 1)) if is_python else 0
             # A nested function may have ended, which leaves the line to the one around it.
-            while top and 0 < _width(self._lines[line]) < _width(self._lines[top]):
+            while top and 0 < width(self._lines[line]) < width(self._lines[top]):
                 top = self._definition_above(top - 1)
             self._read_places(top, line + _BATCH if is_python else len(self._lines), line)
         return self._places[line]
 
     def _definition_above(self, line: int) -> int:
         """The nearest line, at or above `line`, that starts a Python function or class; else 0."""
-        starts = (n for n in range(line, 0, -1) if self._lines[n].lstrip().startswith(_DEFINITION_STARTS))
+        starts = (n for n in range(line, 0, -1) if is_head(self._lines[n], braces=False))
         return next((n for n in starts if not self._open_at(n)), 0)
 
     def _read_places(self, top: int, end: int, wanted: int) -> None:
-        widths = [_width(self._lines[top])]
+        widths = [width(self._lines[top])]
         brackets, continued, start, outside = 0, False, top, False
         for line, code in enumerate(self._code(top, end), top):
             text = code.strip()
             # The later lines of a long string have lost their indentation.
             is_string = code.startswith(b'"') and self._open_at(line)
             if text and not brackets and not continued and not is_string:
-                width, start = _width(code), line
-                while len(widths) > 1 and widths[-1] > width:
+                indent, start = width(code), line
+                while len(widths) > 1 and widths[-1] > indent:
                     widths.pop()
-                if width > widths[-1]:
-                    widths.append(width)
-                outside = width < widths[0]
+                if indent > widths[-1]:
+                    widths.append(indent)
+                outside = indent < widths[0]
             if line >= wanted or self._language.name != "python":
                 self._places[line] = (-1 if outside else len(widths) - 1, start)
                 if line >= wanted and self._language.name == "python" and text.startswith((b"def ", b"class ")):
@@ -81,7 +81,3 @@ class Layout:
                 marks = compiled(rb"[^()\[\]{}]++").sub(b"", text)
                 brackets = max(0, brackets + 2 * sum(map(marks.count, OPENERS)) - len(marks))
                 continued = text.endswith(b"\\")
-
-
-def _width(line: bytes) -> int:
-    return len(line[: len(line) - len(line.lstrip())].expandtabs())

@@ -9,17 +9,17 @@ from heapq import heappop, heappush
 from itertools import dropwhile
 from typing import NamedTuple, Protocol
 
+from jitguard.changes.records import CommitRecord
 from jitguard.git.blame import blame_lines, growth_by_commit, latest_changes, latest_commits
 from jitguard.git.commits import Commit, read_commits, refuse_if_cut_off
 from jitguard.git.repository import Repository
 from jitguard.history.annotation import FILE_BITS, UNKNOWN, Revision, split_origin
 from jitguard.history.mining import mine
-from jitguard.history.records import MinedCommit
 from jitguard.history.store import History
 from jitguard.settings import PathSettings
 
 
-class Place(NamedTuple):
+class Origin(NamedTuple):
     """A line, counted from 0, in the version of a file that a commit left."""
 
     commit: str
@@ -36,9 +36,9 @@ class Question(NamedTuple):
 
 
 class Graph(Protocol):
-    def mined(self, oid: str) -> MinedCommit: ...
+    def mined(self, oid: str) -> CommitRecord: ...
 
-    def origins(self, questions: Sequence[Question]) -> list[dict[int, Place]]:
+    def origins(self, questions: Sequence[Question]) -> list[dict[int, Origin]]:
         """One answer per question, without the lines whose history cannot be read."""
 
     def changes(self, oid: str, positions: Sequence[int], count: int) -> list[list[str]]:
@@ -58,10 +58,10 @@ class StoredGraph:
         self._header = lru_cache(None)(history.commit)
         self._sizes = lru_cache(1024)(self._changes_by_size)
 
-    def _read(self, oid: str) -> MinedCommit:
+    def _read(self, oid: str) -> CommitRecord:
         return self._history.mined(self._history.mined_number(oid))
 
-    def origins(self, questions: Sequence[Question]) -> list[dict[int, Place]]:
+    def origins(self, questions: Sequence[Question]) -> list[dict[int, Origin]]:
         return [self._origins(*question) for question in questions]
 
     def changes(self, oid: str, positions: Sequence[int], count: int) -> list[list[str]]:
@@ -100,7 +100,7 @@ class StoredGraph:
     def _revision(self, oid: str, position: int) -> Revision:
         return self._history.graph.revision(self._history.mined_number(oid) << FILE_BITS | position)
 
-    def _origins(self, oid: str, position: int, lines: Sequence[int]) -> dict[int, Place]:
+    def _origins(self, oid: str, position: int, lines: Sequence[int]) -> dict[int, Origin]:
         graph = self._history.graph
         annotation = graph.annotate(self._revision(oid, position).previous)
         places = {}
@@ -108,7 +108,7 @@ class StoredGraph:
             if line < len(annotation) and annotation[line] != UNKNOWN:
                 revision_id, origin_line = split_origin(annotation[line])
                 revision = graph.revision(revision_id)
-                places[line] = Place(self._header(revision.commit).oid, revision.file.path, origin_line)
+                places[line] = Origin(self._header(revision.commit).oid, revision.file.path, origin_line)
         return places
 
     def _changes(self, edited: Revision, count: int) -> list[str]:
@@ -134,19 +134,19 @@ class StoredGraph:
 class BlameGraph:
     """Reads only the files and commits that a walk visits, each once, with one git process per core."""
 
-    def __init__(self, repository: Repository, paths: PathSettings, *, merge: MinedCommit | None = None) -> None:
+    def __init__(self, repository: Repository, paths: PathSettings, *, merge: CommitRecord | None = None) -> None:
         """`merge` stands for the merge commit of that id, as a change to one of its parents."""
         self._repository = repository
         self._paths = paths
-        self._mined: dict[str, MinedCommit] = {merge.commit.oid: merge} if merge else {}
+        self._mined: dict[str, CommitRecord] = {merge.commit.oid: merge} if merge else {}
         self._growth: dict[str, dict[str, int]] = {}
-        self._places: dict[tuple[str, int], dict[int, Place]] = defaultdict(dict)
+        self._places: dict[tuple[str, int], dict[int, Origin]] = defaultdict(dict)
 
-    def mined(self, oid: str) -> MinedCommit:
+    def mined(self, oid: str) -> CommitRecord:
         self._mine([oid])
         return self._mined[oid]
 
-    def origins(self, questions: Sequence[Question]) -> list[dict[int, Place]]:
+    def origins(self, questions: Sequence[Question]) -> list[dict[int, Origin]]:
         self._mine(question.oid for question in questions)
         with ThreadPoolExecutor(os.cpu_count()) as threads:
             answers = list(threads.map(self._origins, questions))
@@ -181,11 +181,11 @@ class BlameGraph:
                 refuse_if_cut_off(self._repository, commit)
             self._mined.update(zip(missing, mine(self._repository, self._paths, commits), strict=True))
 
-    def _origins(self, question: Question) -> dict[int, Place]:
+    def _origins(self, question: Question) -> dict[int, Origin]:
         oid, position, lines = question
         commit, files, _ = self._mined[oid]
         known = self._places[oid, position]
         if files[position].old_blob and (unknown := [line for line in lines if line not in known]):
             found = blame_lines(self._repository, commit.parents[0], files[position].old_path, unknown)
-            known.update((line, Place(*place)) for line, place in found.items())
+            known.update((line, Origin(*place)) for line, place in found.items())
         return {line: known[line] for line in lines if line in known}

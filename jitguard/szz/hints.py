@@ -2,8 +2,8 @@
 
 from bisect import bisect_right
 
-from jitguard.history.records import MinedFile, unpack_rows
-from jitguard.syntax.edits import Carry, Source
+from jitguard.changes.edits import Carry, Source
+from jitguard.changes.records import FileRecord
 
 _CARRIES = tuple(Carry)
 _NEAR = 3
@@ -11,15 +11,16 @@ _REACH = 8
 
 
 class Hints:
-    def __init__(self, file: MinedFile) -> None:
-        self._runs = list(unpack_rows(file.packed_sources, 5))
-        self._starts = [run[0] for run in self._runs]
+    def __init__(self, file: FileRecord) -> None:
+        self._runs = file.carried_runs()
+        self._starts = [run.start for run in self._runs]
 
     def get(self, line: int) -> Source | None:
         if (index := bisect_right(self._starts, line)) == 0:
             return None
-        start, count, carry, file, old_start = self._runs[index - 1]
-        return Source(_CARRIES[carry], file, old_start + line - start) if line < start + count else None
+        run = self._runs[index - 1]
+        offset = line - run.start
+        return Source(_CARRIES[run.carry], run.file, run.old_start + offset) if offset < run.length else None
 
     def near(self, line: int) -> Source | None:
         """Mining misses a line that was both moved and renamed, but seldom its neighbours too."""
@@ -36,6 +37,6 @@ class Hints:
             (near, found.line)
             for near, found in around
             if found
-            and found[:2] == source[:2]
+            and (found.carry, found.file) == (source.carry, source.file)
             and abs(found.line - source.line - (near - line)) <= abs(near - line) // 2
         ]

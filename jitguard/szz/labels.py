@@ -21,7 +21,7 @@ class Bug(NamedTuple):
     """1 where the fix names the introducer; else ranked SZZ's confidence, or the introducer's share of the lines."""
 
 
-class Findings(NamedTuple):
+class Accusations(NamedTuple):
     """What labelling needs of a trace, small enough to keep for the next `train`."""
 
     accused: dict[str, tuple[float, dict[str, list[int]]]]
@@ -31,7 +31,7 @@ class Findings(NamedTuple):
     """Whether `accused` are rivals, likeliest first, of which only one is to blame."""
 
     @classmethod
-    def of(cls, trace: Trace) -> "Findings":
+    def of(cls, trace: Trace) -> "Accusations":
         accused = {}
         for suspect in trace.suspects():
             lines = defaultdict(list)
@@ -44,17 +44,17 @@ class Findings(NamedTuple):
         return json.dumps(self).encode()
 
     @classmethod
-    def unpack(cls, packed: bytes) -> "Findings":
+    def unpack(cls, packed: bytes) -> "Accusations":
         return cls(*json.loads(packed))
 
 
 def find_bugs(
-    history: History, links: Iterable[Link], findings: Mapping[str, Findings], expand: Callable[[str], str | None]
+    history: History, links: Iterable[Link], accusations: Mapping[str, Accusations], expand: Callable[[str], str | None]
 ) -> list[Bug]:
     """One `Bug` per fix and introducer. `expand` turns an abbreviated commit id into a full one."""
     bugs: dict[tuple[str, str], Bug] = {}
     for link in links:
-        accused = findings[link.commit].accused
+        accused = accusations[link.commit].accused
         ancestry = history.ancestry(history.mined_number(link.commit))
         named = [
             oid
@@ -70,7 +70,7 @@ def find_bugs(
             # SZZ's step 4: code written after the report did not cause it.
             if link.reported is None or history.times[history.mined_number(oid)] <= link.reported:
                 bugs[link.commit, oid] = Bug(link.commit, oid, lines or _shared_files(history, link.commit, oid), share)
-                if findings[link.commit].ranked:
+                if accusations[link.commit].ranked:
                     break
     return list(bugs.values())
 

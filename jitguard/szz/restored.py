@@ -3,15 +3,15 @@
 from functools import lru_cache
 from typing import NamedTuple
 
+from jitguard.changes.records import CommitRecord
 from jitguard.git.blame import count_commits
 from jitguard.git.diffs import diff_blobs
 from jitguard.git.patch import Content, Hunk
 from jitguard.git.repository import Repository, decode
-from jitguard.history.records import MinedCommit
 from jitguard.linking.reverts import MAX_COMPARED, announces_revert, named_as_reverted
 from jitguard.linking.undoing import telling_files, undoes
 from jitguard.szz.graph import Graph
-from jitguard.szz.texts import Texts
+from jitguard.szz.texts import Blobs
 
 PUT_BACK = "put the line back"
 TOOK_OUT = "took the line out for a while"
@@ -37,7 +37,7 @@ class Restorations:
 
     def __init__(self, repository: Repository, graph: Graph) -> None:
         self._repository, self._graph = repository, graph
-        self._texts = Texts(repository)
+        self._texts = Blobs(repository)
         self._undone = lru_cache(4096)(self._find_undone)
 
     def removal(self, oid: str, position: int, line: int) -> Removal | None:
@@ -60,7 +60,7 @@ class Restorations:
             if removed.old_path == file.path and removed.old_blob and removed.content == Content.TEXT
         ]
 
-    def _named(self, mined: MinedCommit) -> list[MinedCommit]:
+    def _named(self, mined: CommitRecord) -> list[CommitRecord]:
         """The ancestors that git's sentence names. The store keeps only subjects, so the message is read here."""
         commit = mined.commit
         if not announces_revert(commit.subject):
@@ -71,7 +71,7 @@ class Restorations:
         ]
         return [earlier for earlier in ancestors if not earlier.commit.is_merge]
 
-    def _mirrored(self, mined: MinedCommit, position: int) -> list[MinedCommit]:
+    def _mirrored(self, mined: CommitRecord, position: int) -> list[CommitRecord]:
         """The latest ancestor whose mirror image the commit is, if any."""
         for oid in self._graph.opposites(mined.commit.oid, position)[:MAX_COMPARED]:
             earlier = self._graph.mined(oid)

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Set
 from functools import lru_cache
 from typing import NamedTuple
 
+from jitguard.changes.records import FileRecord
 from jitguard.git.patch import Span
 from jitguard.git.repository import Repository
-from jitguard.history.records import MinedFile
 
 _NAME = re.compile(rb"[A-Za-z_]\w{2,}")
 _TOKEN = re.compile(rb"\w+|[-+*/%&|^!<>=~]+")
@@ -71,7 +71,7 @@ class Wording(NamedTuple):
         return whole
 
 
-class Texts:
+class Blobs:
     def __init__(self, repository: Repository) -> None:
         self.blob = lru_cache(64)(lambda blob: (blob and repository.blob(blob)) or b"")
         self.lines = lru_cache(32)(self._lines)
@@ -85,7 +85,7 @@ class Texts:
     def _lines(self, blob: str) -> list[bytes]:
         return self.blob(blob).split(b"\n")
 
-    def _wording(self, file: MinedFile) -> Wording:
+    def _wording(self, file: FileRecord) -> Wording:
         old = self.lines(file.old_blob)
         new = self.lines(file.blob) if file.added else []
         spans = file.spans()

@@ -7,16 +7,17 @@ from functools import lru_cache
 from itertools import accumulate, takewhile
 from typing import NamedTuple
 
+from jitguard.changes.edits import Carry, Source
+from jitguard.changes.features import EDIT_FEATURES
+from jitguard.changes.records import CommitRecord, FileRecord
 from jitguard.git.repository import Repository
-from jitguard.history.records import MinedCommit, MinedFile, unpack_rows
+from jitguard.settings import PAPER_VARIANTS
 from jitguard.syntax.blocks import Layout
 from jitguard.syntax.code import SPACES, Code
-from jitguard.syntax.edits import Carry, Source
-from jitguard.syntax.refactorings.grammars import has_grammar
-from jitguard.syntax.refactorings.versions import is_readable
-from jitguard.syntax.traits import TRAITS
+from jitguard.syntax.definitions.grammars import has_grammar
+from jitguard.syntax.definitions.versions import is_readable
 from jitguard.szz.hints import Hints
-from jitguard.szz.refactored import Refactored
+from jitguard.szz.refactorings.refactored import Refactored
 
 _MOST_JOINED = 20
 _SMALL_MOVE = 10
@@ -30,10 +31,8 @@ class Variant(NamedTuple):
 
 
 VARIANTS = {
-    "b": Variant("b"),
-    "ag": Variant("ag", skips_cosmetic=True),
-    "ma": Variant("ma", skips_cosmetic=True, skips_merges=True),
-    "ra": Variant("ra", skips_cosmetic=True, skips_merges=True, skips_refactorings=True),
+    name: Variant(name, skips_cosmetic=rank >= 1, skips_merges=rank >= 2, skips_refactorings=rank >= 3)
+    for rank, name in enumerate(PAPER_VARIANTS)
 }
 
 
@@ -66,12 +65,14 @@ class Judge:
         self._only_moves = False
         self._carriers: dict[int, list[tuple[int, int, int]]] = {}
 
-    def variant_for(self, fix: MinedCommit, position: int) -> str:
+    def variant_for(self, fix: CommitRecord, position: int) -> str:
         """The variant that a file of a fix really gets. Asked after the walk, it knows what failed to parse."""
         file = fix.files[position]
         if not self._variant.skips_refactorings:
             return self._variant.name
-        has_failed = fix.commit.oid == self._fix and not self._refactored.unparsed.isdisjoint(file[:2])
+        has_failed = fix.commit.oid == self._fix and not self._refactored.unparsed.isdisjoint(
+            (file.path, file.old_path)
+        )
         is_parsed = has_grammar(file.path) and not has_failed and file.kind.is_written_here
         return (
             self._variant.name
@@ -79,7 +80,7 @@ class Judge:
             else "ma"
         )
 
-    def buggy_lines(self, fix: MinedCommit, position: int) -> list[int]:
+    def buggy_lines(self, fix: CommitRecord, position: int) -> list[int]:
         """The lines, among those that a fix removes from a file, that can have held the bug."""
         if fix.commit.oid != self._fix:
             self._fix = fix.commit.oid
@@ -102,7 +103,7 @@ class Judge:
                 suspects.difference_update(detour.lines if detour and detour.file == position else ())
         return sorted(suspects)
 
-    def detour(self, mined: MinedCommit, position: int, line: int) -> Detour | None:
+    def detour(self, mined: CommitRecord, position: int, line: int) -> Detour | None:
         """The way past a commit that added a line, or None if that commit takes the blame."""
         if harmless := self._harmless(mined, position, line):
             return harmless
@@ -117,7 +118,7 @@ class Judge:
             return Detour(reason, source.file, (source.line,))
         return Detour(reason, position, _counterpart(file, line))
 
-    def _harmless(self, mined: MinedCommit, position: int, line: int, *, refactorings: bool = True) -> Detour | None:
+    def _harmless(self, mined: CommitRecord, position: int, line: int, *, refactorings: bool = True) -> Detour | None:
         if not self._variant.skips_cosmetic:
             return None
         file = mined.files[position]
@@ -129,11 +130,11 @@ class Judge:
         carried = refactorings and self._variant.skips_refactorings and self._refactored.source(mined, position, line)
         return Detour(*carried) if carried else None
 
-    def _keeps_meaning(self, file: MinedFile, line: int, source: Source) -> bool:
+    def _keeps_meaning(self, file: FileRecord, line: int, source: Source) -> bool:
         before, after = (self._layout(blob, file.path) for blob in (file.old_blob, file.blob))
         return before.means_the_same(source.line, after, line)
 
-    def _joined(self, file: MinedFile, line: int, source: Source) -> tuple[int, ...]:
+    def _joined(self, file: FileRecord, line: int, source: Source) -> tuple[int, ...]:
         """The old lines that a reformatted line holds. Mining notes only the first."""
         following = self._hints(file).get(line + 1)
         end = _end_of_removal(file, source.line) if not following or following.line > source.line + 1 else 0
@@ -152,28 +153,28 @@ class Judge:
         return self._read(blob, path).lines(lines.start, lines.stop)
 
 
-def _carriers(fix: MinedCommit) -> dict[int, list[tuple[int, int, int]]]:
+def _carriers(fix: CommitRecord) -> dict[int, list[tuple[int, int, int]]]:
     """By the position of a file: the file and line to which each of its removed lines may have gone, and that line."""
     carriers: dict[int, list[tuple[int, int, int]]] = defaultdict(list)
     for target, file in enumerate(fix.files):
-        for start, count, _, position, old_start in unpack_rows(file.packed_sources, 5):
-            carriers[position] += [(target, start + offset, old_start + offset) for offset in range(count)]
+        for run in file.carried_runs():
+            carriers[run.file] += [(target, run.start + n, run.old_start + n) for n in range(run.length)]
     return carriers
 
 
-def _only_moves(fix: MinedCommit) -> bool:
+def _only_moves(fix: CommitRecord) -> bool:
     """Where a fix does nothing but move a little code, the code's place was the bug."""
-    traits = [dict(zip(TRAITS, file.traits(), strict=True)) for file in fix.files if file.packed_traits]
-    edited = sum(counts["new_lines"] + counts["dropped_lines"] for counts in traits)
-    return not edited and 0 < sum(counts["moved_lines"] for counts in traits) <= _SMALL_MOVE
+    features = [dict(zip(EDIT_FEATURES, file.features(), strict=True)) for file in fix.files if file.packed_features]
+    edited = sum(counts["new_lines"] + counts["dropped_lines"] for counts in features)
+    return not edited and 0 < sum(counts["moved_lines"] for counts in features) <= _SMALL_MOVE
 
 
-def _end_of_removal(file: MinedFile, old_line: int) -> int:
-    spans = unpack_rows(file.packed_spans, 4)
-    return next((start + count for start, count, _, _ in spans if old_line < start + count), 0)
+def _end_of_removal(file: FileRecord, old_line: int) -> int:
+    ends = (span.old_start + span.old_count for span in file.spans())
+    return next((end for end in ends if old_line < end), 0)
 
 
-def _counterpart(file: MinedFile, line: int) -> tuple[int, ...]:
+def _counterpart(file: FileRecord, line: int) -> tuple[int, ...]:
     """The removed line at the same place in the hunk; none if the hunk only adds."""
     for old_start, old_count, new_start, new_count in file.spans():
         if new_start <= line < new_start + new_count and old_count:

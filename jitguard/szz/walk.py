@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from jitguard.changes.records import CommitRecord
 from jitguard.git.patch import Content
-from jitguard.history.records import MinedCommit
 from jitguard.syntax.kinds import FileKind
-from jitguard.szz.graph import Graph, Place, Question
+from jitguard.szz.graph import Graph, Origin, Question
 from jitguard.szz.restored import PUT_BACK, TOOK_OUT, Removal, Restorations
 from jitguard.szz.variants import Judge
 
@@ -30,7 +30,7 @@ class BlamedLine(NamedTuple):
     path: str
     line: int
     """Counted from 0, in the file as it was before the fix."""
-    origin: Place
+    origin: Origin
     stepped_over: tuple[Step, ...] = ()
 
 
@@ -61,10 +61,12 @@ class Trace(NamedTuple):
         by_commit: dict[str, list[BlamedLine]] = defaultdict(list)
         for line in self.lines:
             by_commit[line.origin.commit].append(line)
-        total = len({line[:2] for line in self.lines})
+        total = len({(line.path, line.line) for line in self.lines})
         suspects = []
         for oid, lines in sorted(by_commit.items(), key=lambda item: -len(item[1])):
-            part = "the line" if total == 1 else f"{len({line[:2] for line in lines})} of the {total} lines"
+            part = (
+                "the line" if total == 1 else f"{len({(line.path, line.line) for line in lines})} of the {total} lines"
+            )
             reason = f"wrote {part} that the fix removes or changes"
             suspects.append(Suspect(oid, len(lines) / len(self.lines), [reason], lines))
         return suspects
@@ -94,14 +96,14 @@ class Walker:
         variants = {fix.files[position].path: self.judge.variant_for(fix, position) for position in suspects}
         return Trace(oid, blamed, variants, bounded, sorted(unread))
 
-    def fixed_files(self, fix: MinedCommit) -> list[int]:
+    def fixed_files(self, fix: CommitRecord) -> list[int]:
         """The positions of a fix's source files or, if it has none, of all its text files."""
         text = [position for position, file in enumerate(fix.files) if file.content == Content.TEXT]
         source = [position for position in text if fix.files[position].kind is FileKind.SOURCE]
         return [position for position in source or text if fix.files[position].old_blob]
 
     def follow(
-        self, fix: MinedCommit, suspects: Mapping[int, Sequence[int]], unread: set[str] | None = None
+        self, fix: CommitRecord, suspects: Mapping[int, Sequence[int]], unread: set[str] | None = None
     ) -> list[BlamedLine]:
         """Blame any lines of the files before a fix, given by file position. Files that lose a line join `unread`."""
         frontier: dict[tuple[str, int], list[tuple[int, Trail]]] = {
@@ -135,9 +137,9 @@ class Walker:
                         blamed.append(BlamedLine(path, fixed_line, place, steps))
         return sorted(set(blamed))
 
-    def _removal(self, place: Place, position: int) -> Removal | None:
+    def _removal(self, place: Origin, position: int) -> Removal | None:
         return self._restorations.removal(place.commit, position, place.line) if self._restorations else None
 
 
-def position_of(mined: MinedCommit, path: str) -> int | None:
+def position_of(mined: CommitRecord, path: str) -> int | None:
     return next((position for position, file in enumerate(mined.files) if file.path == path), None)

@@ -13,10 +13,10 @@ import joblib
 import pytest
 
 from jitguard.errors import JitguardError
-from jitguard.history.database import write_lock
+from jitguard.linking.linked import mined_history
+from jitguard.lock import write_lock
 from jitguard.parallel import map_batches
-from jitguard.workflow.mined import mined_history
-from jitguard.workflow.project import Project
+from jitguard.project import Project
 from tests.repos import allow_a_slow_hook, branchy_function, build_buggy_history
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="uses signals and process limits")
@@ -147,7 +147,7 @@ def test_a_damaged_store(behind, damage):
 
 def test_a_commit_during_training_neither_waits_nor_is_lost(behind):
     behind.jitguard("install")
-    with Project(behind.path) as project, mined_history(project) as mined:
+    with Project.open(behind.path) as project, mined_history(project) as mined:
         mined.history.database.set_note("unsaved", "a write in progress")
         behind.commit("Add another", {"src/m1.py": branchy_function("another", 2)})
         behind.stage({"src/m2.py": branchy_function("last", 2)})

@@ -8,7 +8,13 @@ import pytest
 
 @pytest.mark.parametrize(
     ("table", "column"),
-    [("results", "value"), ("revisions", "traits"), ("commits", "ancestry"), ("arrays", "numbers"), ("notes", "value")],
+    [
+        ("results", "value"),
+        ("revisions", "features"),
+        ("commits", "ancestry"),
+        ("arrays", "numbers"),
+        ("notes", "value"),
+    ],
 )
 def test_train_rebuilds_a_damaged_value(repo, table, column):
     repo.commit("Start", {"a.py": "x = 1\n"})

@@ -6,8 +6,8 @@ import pytest
 
 from jitguard.history.ancestry import Ancestry
 from jitguard.history.annotation import split_origin
-from jitguard.workflow.mined import mined_history
-from jitguard.workflow.project import Project
+from jitguard.linking.linked import mined_history
+from jitguard.project import Project
 
 
 def import_branching_history(repo, chance, commits):
@@ -50,9 +50,9 @@ def test_every_line_is_traced_to_the_commit_and_place_that_wrote_it(repo, seed):
     trees, reached = import_branching_history(repo, chance, 90)
     # Mining other commits first numbers them differently, which must not matter.
     for revision in chance.sample(repo.git("rev-list", "main").split(), 2):
-        with Project(repo.path) as project, mined_history(project, revision):
+        with Project.open(repo.path) as project, mined_history(project, revision):
             pass
-    with Project(repo.path) as project, mined_history(project) as mined:
+    with Project.open(repo.path) as project, mined_history(project) as mined:
         history = mined.history
         made = {history.mined_number(commit.oid): int(commit.subject) for commit in mined.commits}
         for number, step in made.items():

@@ -5,7 +5,7 @@ from array import array
 
 from jitguard.history.database import Database
 from jitguard.history.update import open_history
-from jitguard.workflow.project import Project
+from jitguard.project import Project
 from tests.repos import branchy_function
 
 
@@ -22,7 +22,7 @@ def test_a_rebase_and_a_pruned_tip_after_training(trained):
     trained.git("reflog", "expire", "--expire=now", "--all")
     trained.git("gc", "--quiet", "--prune=now")
     trained.commit("Add another way", edit(trained, "other"))
-    with Project(trained.path) as project, open_history(project.repository) as history:
+    with Project.open(trained.path) as project, open_history(project.repository) as history:
         unread = trained.git("rev-list", "--count", "--ignore-missing", "HEAD", "--not", *history.landmarks())
     assert int(unread) < 20
     trained.stage(edit(trained, "later"))

@@ -7,9 +7,9 @@ from jitguard.git.commits import Author, Commit
 from jitguard.issues.issue import Issue, classify
 from jitguard.linking.advice import steady_offset
 from jitguard.linking.corpus import Corpus, Work
+from jitguard.linking.inferred.features import best_other
 from jitguard.linking.linkers import run_linker
 from jitguard.linking.references import References, cited_commits, without_cited_commits
-from jitguard.linking.signals import best_other
 from jitguard.settings import IssueSettings
 from tests.repos import DAY, START
 

@@ -1,14 +1,14 @@
 """Which commits are reverts, and of what."""
 
+from jitguard.linking.linked import mined_history
 from jitguard.linking.reverts import find_reverts, reverted_by
-from jitguard.workflow.mined import mined_history
-from jitguard.workflow.project import Project
+from jitguard.project import Project
 from tests.repos import DAY
 from tests.szz.test_restored import CART, SHIP, TAX, edit, revert
 
 
 def reverts_of(repo):
-    with Project(repo.path) as project, mined_history(project) as mined:
+    with Project.open(repo.path) as project, mined_history(project) as mined:
         return reverted_by(mined.history, find_reverts(project.repository, mined.history, mined.commits))
 
 

@@ -2,10 +2,10 @@
 
 import pytest
 
-from jitguard.workflow.labelling import label
-from jitguard.workflow.linking import find_links
-from jitguard.workflow.mined import mined_history
-from jitguard.workflow.project import Project
+from jitguard.linking.fixes import find_links
+from jitguard.linking.linked import mined_history
+from jitguard.project import Project
+from jitguard.szz.labelling import label
 from tests.szz.test_restored import CART, SHIP, TAX, edit, revert
 
 
@@ -14,7 +14,7 @@ def methods(repo):
 
 
 def bugs(repo):
-    with Project(repo.path) as project, mined_history(project) as mined:
+    with Project.open(repo.path) as project, mined_history(project) as mined:
         return {(bug.fix, bug.introducer) for bug in label(mined, find_links(mined), "ra").bugs}
 
 

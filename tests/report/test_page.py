@@ -4,11 +4,11 @@ from html.parser import HTMLParser
 import numpy as np
 import pytest
 
-from jitguard.workflow import reporting
-from jitguard.workflow.linking import find_links
-from jitguard.workflow.mined import mined_history
-from jitguard.workflow.project import Project
-from jitguard.workflow.replaying import Replay
+from jitguard.linking.fixes import find_links
+from jitguard.linking.linked import mined_history
+from jitguard.project import Project
+from jitguard.report import facts as reporting
+from jitguard.report.replay import Replay
 from tests.repos import DAY, branchy_function
 
 MARKUP = '<script>alert("x")<b> $x^$ \x1b'
@@ -32,7 +32,7 @@ class Page(HTMLParser):
 
 
 def facts(repo, revision="HEAD"):
-    with Project(repo.path) as project, mined_history(project, revision) as mined:
+    with Project.open(repo.path) as project, mined_history(project, revision) as mined:
         return reporting.report(mined, find_links(mined))
 
 

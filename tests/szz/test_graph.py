@@ -5,9 +5,9 @@ from itertools import count
 
 import pytest
 
+from jitguard.linking.linked import mined_history
+from jitguard.project import Project
 from jitguard.szz.graph import BlameGraph, Question, StoredGraph
-from jitguard.workflow.mined import mined_history
-from jitguard.workflow.project import Project
 from tests.repos import DAY
 
 
@@ -73,7 +73,7 @@ def build_history(repo, seed, commits=60):
 @pytest.mark.parametrize("seed", range(8))
 def test_every_line_has_the_origin_that_git_blame_gives(repo, seed):
     build_history(repo, seed)
-    with Project(repo.path) as project, mined_history(project) as mined:
+    with Project.open(repo.path) as project, mined_history(project) as mined:
         stored, git = StoredGraph(mined.history), BlameGraph(project.repository, project.settings.paths)
         plain = [commit.oid for commit in mined.commits if not commit.is_merge]
         questions = [

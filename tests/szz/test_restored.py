@@ -2,8 +2,8 @@
 
 import pytest
 
-from jitguard.workflow.mined import mined_history
-from jitguard.workflow.project import Project
+from jitguard.linking.linked import mined_history
+from jitguard.project import Project
 from tests.repos import branchy_function
 
 CART, TAX, SHIP = (branchy_function(name, 3) for name in ("cart", "tax", "ship"))
@@ -13,7 +13,7 @@ CART, TAX, SHIP = (branchy_function(name, 3) for name in ("cart", "tax", "ship")
 def introducers(request, repo):
     def ask(fix, szz="ra"):
         if request.param == "store":
-            with Project(repo.path) as project, mined_history(project):
+            with Project.open(repo.path) as project, mined_history(project):
                 pass
         return repo.introducers(fix, szz)
 

@@ -8,7 +8,7 @@ import ijson
 
 from jitguard.errors import JitguardError
 from jitguard.issues.records import Record
-from jitguard.issues.snapshot import SNAPSHOT_FORMAT, SNAPSHOT_VERSION
+from jitguard.issues.trackers.snapshot import SNAPSHOT_FORMAT, SNAPSHOT_VERSION
 
 _HALF_CHARACTER = re.compile(r"\\u[dD][c-fC-F](?<!\\u[dD][89abAB]..\\u..)..")
 """The second half of an emoji that a tracker cut in two. JSON allows it, and ijson does not."""

@@ -13,12 +13,12 @@ from jitguard.files import replace_file
 from jitguard.issues.dates import DAY
 from jitguard.issues.issue import Issue
 from jitguard.issues.records import to_issues
-from jitguard.issues.snapshot import Header, from_stored, read_header, read_snapshot, to_stored, write_snapshot
 from jitguard.issues.trackers import bugzilla, github, gitlab, jira
 from jitguard.issues.trackers.address import Tracker
 from jitguard.issues.trackers.connection import Connection
 from jitguard.issues.trackers.credentials import Credentials
 from jitguard.issues.trackers.paging import Client
+from jitguard.issues.trackers.snapshot import Header, from_stored, read_header, read_snapshot, to_stored, write_snapshot
 from jitguard.parallel import Progress
 from jitguard.settings import IssueSettings
 

@@ -9,15 +9,15 @@ from functools import cache
 from itertools import pairwise
 from math import exp, log1p, sqrt
 
+from jitguard.changes.features import EDIT_FEATURES
+from jitguard.changes.records import FileRecord
 from jitguard.files import shipped
-from jitguard.history.records import MinedFile
 from jitguard.linking.messages.chores import mentions_upkeep
 from jitguard.linking.messages.conventions import closing_reference, without_references
 from jitguard.linking.messages.english import failure_in, is_feature, is_guarding, keyword_in, symptom_in
 from jitguard.linking.messages.words import words_of
 from jitguard.linking.messages.wrappers import Description
 from jitguard.syntax.kinds import FileKind
-from jitguard.syntax.traits import TRAITS
 
 FORMAT = "jitguard-fix-messages"
 FORMAT_VERSION = 1
@@ -44,11 +44,11 @@ def fix_chance(description: Description, diff: DiffInputs | None = None) -> floa
     return 1 / (1 + exp(-weighted_sum(_weights(), inputs)))
 
 
-def diff_inputs(files: Sequence[MinedFile]) -> DiffInputs:
+def diff_inputs(files: Sequence[FileRecord]) -> DiffInputs:
     """The size and the sort of a change's production code, and whether tests or docs change with it."""
     source = [file for file in files if file.kind is FileKind.SOURCE]
-    traits = [file.traits() for file in source if file.packed_traits]
-    totals = dict(zip(TRAITS, map(sum, zip(*traits, strict=True)), strict=False))
+    features = [file.features() for file in source if file.packed_features]
+    totals = dict(zip(EDIT_FEATURES, map(sum, zip(*features, strict=True)), strict=False))
     counts = {name: totals.get(name, 0) for name in _TRAITS_READ} | {
         "files": len(source),
         "has new file": any(not file.old_blob for file in source),

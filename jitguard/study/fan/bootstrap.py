@@ -7,12 +7,13 @@ import numpy as np
 from sklearn.utils import resample
 
 from jitguard.errors import JitguardError
-from jitguard.evaluation.confusion import Confusion
-from jitguard.evaluation.measures import auc, recall_at_effort
-from jitguard.model.table import Floats, Integers, Mask
-from jitguard.review.orders import cbs
-from jitguard.study.changes import TRUTH, VARIANTS, Prepared
+from jitguard.model.orders import cbs
+from jitguard.settings import PAPER_VARIANTS
+from jitguard.study.confusion import Confusion
+from jitguard.study.fan.changes import TRUTH, Prepared
 from jitguard.study.fan.classifiers import CLASSIFIERS, Predictor
+from jitguard.training.measures import auc, recall_at_effort
+from jitguard.training.table import Floats, Integers, Mask
 
 THRESHOLD = 0.5
 _MAX_DRAWS = 1000
@@ -27,7 +28,7 @@ def run_round(table: Prepared, seed: int, number: int, with_importance: bool) ->
     train, test = out_of_sample(table, random)
     unseen, truth, churn = table.rows[test], table.labels[TRUTH][test], table.churn[test]
     found: Round = {"models": [], "effort": [], "importance": []}
-    for variant, balanced in product(VARIANTS, (False, True)):
+    for variant, balanced in product(PAPER_VARIANTS, (False, True)):
         labels = table.labels[variant]
         sample = undersampled(train, labels, random) if balanced else train
         for classifier, fit in CLASSIFIERS.items():

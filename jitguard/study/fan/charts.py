@@ -5,10 +5,10 @@ from statistics import fmean
 
 import numpy as np
 
-from jitguard.output.terminal import printable
 from jitguard.report.figures import Chart, chart, drawing
-from jitguard.study.changes import VARIANTS
+from jitguard.settings import PAPER_VARIANTS
 from jitguard.study.results import Result, Row, column, grouped
+from jitguard.terminal import printable
 
 _CLASSIFIERS = {"rf": "random forest", "lr": "logistic regression", "nb": "naive Bayes"}
 
@@ -34,7 +34,7 @@ def _dots(rows: list[Row], down: str, measure: str, axis: str, caption: str) -> 
     with drawing(height=1.3 + 0.22 * len(names)) as figure:
         axes = figure.subplots()
         groups = grouped(rows, "labels", down)
-        for labels, offset in zip(VARIANTS, np.linspace(-0.2, 0.2, len(VARIANTS)), strict=True):
+        for labels, offset in zip(PAPER_VARIANTS, np.linspace(-0.2, 0.2, len(PAPER_VARIANTS)), strict=True):
             means = [fmean(column(groups[labels, name], measure)) for name in names]
             axes.scatter(means, np.arange(len(names)) + offset, s=16, label=labels)
         axes.set_yticks(range(len(names)), list(map(printable, names)))

@@ -9,7 +9,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import GaussianNB
 from sklearn.tree import DecisionTreeRegressor
 
-from jitguard.model.table import Floats, Mask
+from jitguard.training.table import Floats, Mask
 
 TREES = 100
 

@@ -7,8 +7,15 @@ from statistics import fmean
 
 import numpy as np
 
-from jitguard.evaluation.confusion import Confusion
-from jitguard.evaluation.statistics import (
+from jitguard.features.kamei import METRICS
+from jitguard.parallel import Progress, no_progress
+from jitguard.settings import PAPER_VARIANTS
+from jitguard.study.confusion import Confusion
+from jitguard.study.fan.bootstrap import run_round
+from jitguard.study.fan.changes import TRUTH, LabelledChanges, Prepared, prepare
+from jitguard.study.results import FORMAT_VERSION, Result, Row, column, grouped
+from jitguard.study.resume import Job, fingerprint, results
+from jitguard.study.statistics import (
     SIGNIFICANCE,
     cliffs_delta,
     magnitude,
@@ -16,12 +23,6 @@ from jitguard.evaluation.statistics import (
     scott_knott_esd,
     signed_rank_p,
 )
-from jitguard.features.kamei import METRICS
-from jitguard.parallel import Progress, no_progress
-from jitguard.study.changes import TRUTH, VARIANTS, Changes, Prepared, prepare
-from jitguard.study.fan.bootstrap import run_round
-from jitguard.study.results import FORMAT_VERSION, Result, Row, column, grouped
-from jitguard.study.resume import Job, fingerprint, results
 
 _MODEL = ("table", "labels", "classifier", "balanced")
 _ORDER = ("table", "labels", "order")
@@ -30,7 +31,7 @@ _TOP_RANKS = (1, 2, 3)
 
 
 def study_szz(
-    tables: Sequence[Changes],
+    tables: Sequence[LabelledChanges],
     *,
     bootstraps: int,
     importance_bootstraps: int,
@@ -40,7 +41,9 @@ def study_szz(
 ) -> Result:
     """Means over the bootstraps; only the first `importance_bootstraps` measure the metrics' importance."""
     prepared = [prepare(table) for table in tables]
-    keys = [fingerprint([*map(t.metrics.__getitem__, METRICS), *map(t.labels.__getitem__, VARIANTS)]) for t in tables]
+    keys = [
+        fingerprint([*map(t.metrics.__getitem__, METRICS), *map(t.labels.__getitem__, PAPER_VARIANTS)]) for t in tables
+    ]
     # Round by round, so that a study stopped early has covered every table equally.
     jobs = [
         Job(

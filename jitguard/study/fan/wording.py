@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from statistics import fmean
 from typing import Any
 
-from jitguard.study.digest import Digest, View, grid
+from jitguard.study.digest import Digest, Outlook, grid
 from jitguard.study.results import Result, Row, column, grouped
 
 _MODEL_TABLES = (
@@ -26,8 +26,8 @@ def digest(result: Result) -> Digest:
     return Digest("SZZ mislabelling, after Fan et al. 2019", summary, list(_views(result)))
 
 
-def _views(result: Result) -> Iterator[View]:
-    yield View(
+def _views(result: Result) -> Iterator[Outlook]:
+    yield Outlook(
         "Labels against ra's (tables 3 and 4)",
         ["table", "labels", "changes", "buggy", "mislabelled", "false positives", "false negatives"],
         [
@@ -41,7 +41,7 @@ def _views(result: Result) -> Iterator[View]:
         2,
     )
     dropped = [[row["table"], row["metric"], row["reason"]] for row in result["dropped"]]
-    yield View("Metrics left out", ["table", "metric", "reason"], dropped, 3)
+    yield Outlook("Metrics left out", ["table", "metric", "reason"], dropped, 3)
     for title, measure, balanced in _MODEL_TABLES:
         models = [row for row in result["models"] if row["balanced"] is balanced]
         yield _scores(title, models, "classifier", measure, result["comparisons"])
@@ -50,7 +50,7 @@ def _views(result: Result) -> Iterator[View]:
         yield from _importance_views(result)
 
 
-def _scores(title: str, rows: list[Row], kind: str, measure: str, comparisons: list[Row]) -> View:
+def _scores(title: str, rows: list[Row], kind: str, measure: str, comparisons: list[Row]) -> Outlook:
     def model(row: Row) -> tuple[Any, ...]:
         return tuple(map(row.get, ("table", "labels", kind, "balanced")))
 
@@ -68,7 +68,7 @@ def _scores(title: str, rows: list[Row], kind: str, measure: str, comparisons: l
     return grid(title, rows, ["table"], [kind, "labels"], cell)
 
 
-def _importance_views(result: Result) -> Iterator[View]:
+def _importance_views(result: Result) -> Iterator[Outlook]:
     ranks = [row for alike in grouped(result["importance"], "classifier").values() for row in alike]
     title = f"Metrics that rank first, over {result['importance_bootstraps']} bootstraps"
     first = [row for row in ranks if row["rank"] == 1]

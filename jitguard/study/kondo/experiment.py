@@ -13,14 +13,15 @@ import numpy as np
 
 from jitguard import __version__
 from jitguard.errors import JitguardError
-from jitguard.evaluation.online import Schedule
-from jitguard.evaluation.statistics import scott_knott_esd
 from jitguard.issues.issue import Issue
 from jitguard.linking.corpus import Corpus
+from jitguard.linking.fixes import corpus_of
+from jitguard.linking.linked import mined_history
 from jitguard.linking.linkers import PAPER_LINKERS
 from jitguard.linking.references import without_cited_commits
-from jitguard.model.table import NEVER, Floats
 from jitguard.parallel import Progress, no_progress
+from jitguard.project import Project
+from jitguard.study.kondo.online import Schedule
 from jitguard.study.kondo.prediction import Timeline, predict_steps, prediction_measures, timeline_of
 from jitguard.study.kondo.recovery import (
     COMBINATIONS,
@@ -33,9 +34,8 @@ from jitguard.study.kondo.recovery import (
 )
 from jitguard.study.results import FORMAT_VERSION, Result, Row, column, grouped
 from jitguard.study.resume import Job, fingerprint, results
-from jitguard.workflow.linking import corpus_of
-from jitguard.workflow.mined import mined_history
-from jitguard.workflow.project import Project
+from jitguard.study.statistics import scott_knott_esd
+from jitguard.training.table import NEVER, Floats
 
 _MIN_FIXES = 10
 _PARTS = 4

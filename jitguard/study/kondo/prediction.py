@@ -9,18 +9,19 @@ from sklearn import config_context
 from sklearn.metrics import brier_score_loss
 from sklearn.preprocessing import StandardScaler
 
-from jitguard.evaluation.confusion import Confusion
-from jitguard.evaluation.effort import cost_effort, inspected_share, normalised_popt
-from jitguard.evaluation.measures import auc, false_alarms_before_first_hit
-from jitguard.evaluation.online import Schedule
 from jitguard.features.kamei import DAY, METRICS
-from jitguard.model.table import NEVER, Floats, Mask
-from jitguard.review.orders import cbs_plus
+from jitguard.history.mined import Mined
+from jitguard.linking.messages import MessageRules
+from jitguard.model.orders import cbs_plus
+from jitguard.study.confusion import Confusion
+from jitguard.study.kondo.effort import cost_effort, inspected_share, normalised_popt
+from jitguard.study.kondo.online import Schedule
 from jitguard.study.kondo.smotuned import MIN_PER_CLASS, tuned_regression
-from jitguard.study.tokens import is_code, token_introducers
-from jitguard.workflow.dataset import commit_metrics
-from jitguard.workflow.mined import Mined
-from jitguard.workflow.selection import select_commits
+from jitguard.study.kondo.tokens import is_code, token_introducers
+from jitguard.training.dataset import commit_metrics
+from jitguard.training.measures import auc, false_alarms_before_first_hit
+from jitguard.training.selection import select_commits
+from jitguard.training.table import NEVER, Floats, Mask
 
 THRESHOLD = 0.5
 
@@ -52,7 +53,7 @@ def timeline_of(mined: Mined, fixes: Iterable[str], since: int, until: int) -> T
     metrics = commit_metrics(mined, [commit.oid for commit in code])
     commits = [commit for commit in code if commit.oid in metrics]
     # Commit Guru reads `fix` from the message, so it is the same whichever links are known.
-    says_fix = [mined.project.messages.evidence(commit.message) is not None for commit in commits]
+    says_fix = [MessageRules(mined.project.settings.fixes).evidence(commit.message) is not None for commit in commits]
     raw = {name: np.array([metrics[commit.oid][name] for commit in commits], float) for name in METRICS}
     start = min((commit.author.time for commit in commits), default=0)
     days = {commit.oid: (commit.author.time - start) / DAY for commit in mined.commits}

@@ -5,10 +5,10 @@ from itertools import combinations
 
 import numpy as np
 
-from jitguard.evaluation.confusion import Confusion
 from jitguard.linking.corpus import Corpus
 from jitguard.linking.linkers import PAPER_LINKERS, run_linker
 from jitguard.linking.names import parse_linker
+from jitguard.study.confusion import Confusion
 
 KEYLESS = ("tf", "ts", "gs", "mt")
 """These read no issue key, so one run serves every deletion."""

@@ -9,8 +9,8 @@ from sklearn import __version__ as sklearn_version
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import train_test_split
 
-from jitguard.evaluation.measures import auc
-from jitguard.model.table import Floats, Mask
+from jitguard.training.measures import auc
+from jitguard.training.table import Floats, Mask
 
 MIN_PER_CLASS = 4
 """Enough to leave a neighbour for each row, and a row to validate on."""

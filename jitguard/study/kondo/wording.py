@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from jitguard.study.digest import Digest, View, grid
+from jitguard.study.digest import Digest, Outlook, grid
 from jitguard.study.results import Result, grouped
 
 _HEADINGS = {"auc": "AUC", "f1": "F1", "mcc": "MCC", "brier": "Brier", "ifa": "IFA", "popt": "Popt"}
@@ -29,17 +29,17 @@ def heading(measure: str) -> str:
     return _HEADINGS.get(measure, spelled + ("%" if spelled.endswith("@20") else ""))
 
 
-def _views(result: Result) -> Iterator[View]:
+def _views(result: Result) -> Iterator[Outlook]:
     measures = ("precision", "recall", "f1", "recovery_rate")
     for (percent,), rows in grouped(result["recovery"], "deleted").items():
         lines = [[row["linker"], *(_ranked(row[name], row[f"{name}_rank"]) for name in measures)] for row in rows]
-        yield View(
+        yield Outlook(
             f"Finding the fixes, {percent}% of links deleted (table 6)", ["linker", *map(heading, measures)], lines
         )
     if not result["prediction"]:
         return
     truth = [[heading(row["measure"]), _ranked(row["value"], None)] for row in result["all_links"]]
-    yield View("Prediction with all links", ["measure", "value"], truth)
+    yield Outlook("Prediction with all links", ["measure", "value"], truth)
     for title, is_plain in (("Prediction (table 7)", True), ("Effort-aware prediction", False)):
         yield grid(
             f"{title}: distance from the result with all links",

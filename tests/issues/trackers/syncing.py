@@ -1,8 +1,8 @@
 import pytest
 
 from jitguard.errors import JitguardError
-from jitguard.workflow.issues import load_issues, sync_tracker
-from jitguard.workflow.project import Project
+from jitguard.issues.loading import load_issues, sync_tracker
+from jitguard.project import Project
 from tests.issues.trackers.servers import (
     ADDRESSES,
 )
@@ -11,7 +11,7 @@ every_tracker = pytest.mark.parametrize("api", ADDRESSES, ids=lambda api: api.__
 
 
 def synced(repo, address):
-    with Project(repo.path) as project:
+    with Project.open(repo.path) as project:
         sync_tracker(project, address)
         return load_issues(project)
 

@@ -8,9 +8,9 @@ import pytest
 from joblib import parallel_config
 
 from jitguard.features.kamei import METRICS
-from jitguard.study.changes import transformed
 from jitguard.study.fan import classifiers
 from jitguard.study.fan.bootstrap import permutation_importance, undersampled
+from jitguard.study.fan.changes import transformed
 from jitguard.study.results import grouped
 
 

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from jitguard.evaluation.online import Schedule
 from jitguard.features.kamei import METRICS
+from jitguard.study.kondo.online import Schedule
 from jitguard.study.kondo.prediction import normalised, predict_steps, prediction_measures
 
 

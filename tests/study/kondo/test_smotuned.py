@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from sklearn.linear_model import LogisticRegression
 
-from jitguard.evaluation.measures import auc
 from jitguard.study.kondo.smotuned import quick_coefficients, smote, tuned_regression
+from jitguard.training.measures import auc
 
 
 def test_smote_fills_in_between_nearest_neighbours():

@@ -1,1 +1,0 @@
-"""The CI platforms: which pull request a job is for, and commenting on it."""

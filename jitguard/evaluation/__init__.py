@@ -1,1 +1,0 @@
-"""Measures, validation schemes and statistics."""

@@ -1,0 +1,119 @@
+"""`jitguard hook`: what runs at `git commit`. It imports as little as it can, and its failures never block."""
+
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+
+_SECONDS = 2.0 if sys.platform == "win32" else 0.55
+"""What the hook may take beyond `hook.catch_up_seconds`. With that and Python's start, it stays under a second.
+
+Windows gets more: the hook starts git up to six times, and a virus scanner can make each start take 0.25 seconds.
+"""
+_PRINT_SECONDS = 1.0
+"""How long the hook waits for a pipe that nobody reads."""
+_TOO_SLOW = "out of time, on a huge change or a busy machine. `jitguard check` has no time limit."
+
+
+def run_hook(*, owns_process: bool = False) -> int:
+    """The exit code. If it `owns_process`, the hook ends that rather than keep the commit waiting."""
+    try:
+        text, code = _check_staged(owns_process)
+    except KeyboardInterrupt:
+        return 130
+    except Exception as error:
+        _apologise(_problem(error), owns_process)
+        return 0
+    if text:
+        with _exit_if_stuck(code) if owns_process else nullcontext():
+            say(text)
+    return code
+
+
+def say(text: str, *, is_warning: bool = False) -> None:
+    """Print a hook's line. A stream that is full or has no reader is given up, so that it cannot fail the hook."""
+    stream = sys.stderr if is_warning else sys.stdout
+    try:
+        print(text, file=stream, flush=True)
+    except OSError:
+        # Python would try the unwritten text again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def block_code() -> int:
+    """The exit code that stops a commit or push. jitguard's own scripts ask for one that no crash gives."""
+    return int(os.environ.get("JITGUARD_BLOCK_CODE", "1"))
+
+
+def _check_staged(owns_process: bool) -> tuple[str, int]:
+    """What to print, and the exit code."""
+    from jitguard.project import Project
+    from jitguard.review.assessor import Assessor
+    from jitguard.review.text import View, hook_text
+    from jitguard.terminal import wants_colour
+
+    with Project.open() as project:
+        settings = project.settings.hook
+        time_limit = _time_limit(_SECONDS + settings.catch_up_seconds) if owns_process else nullcontext()
+        with time_limit, Assessor(project, in_hook=True) as assessor:
+            assessment = assessor.assess(assessor.changes.staged())
+    text = hook_text(assessment, View(wants_colour(sys.stdout), project.repository.user_folder))
+    limit = settings.block_above
+    # A score made with the wrong model or an old history is no ground for blocking.
+    is_sound = not assessment.stale and not assessor.notes
+    if limit is None or assessment.skipped or not is_sound or assessment.percentile <= limit:
+        return text, 0
+    blocked = f"jitguard: blocked, as hook.block_above is {limit:g}. `git commit --no-verify` commits anyway."
+    return f"{text}\n{blocked}", block_code()
+
+
+@contextmanager
+def _time_limit(seconds: float) -> Iterator[None]:
+    def give_up(*_: object) -> None:
+        # Unwinding could take long. The store is written in transactions, and git ends when its pipes close.
+        _apologise(_TOO_SLOW, owns_process=True)
+        os._exit(0)
+
+    if sys.platform == "win32":
+        with _after(seconds, give_up):
+            yield
+    else:
+        # Unlike a thread, a signal also interrupts a slow regular expression.
+        signal.signal(signal.SIGALRM, give_up)
+        signal.setitimer(signal.ITIMER_REAL, seconds)
+        try:
+            yield
+        finally:
+            signal.setitimer(signal.ITIMER_REAL, 0)
+
+
+def _exit_if_stuck(code: int) -> AbstractContextManager[None]:
+    return _after(_PRINT_SECONDS, lambda: os._exit(code))
+
+
+@contextmanager
+def _after(seconds: float, action: Callable[[], None]) -> Iterator[None]:
+    """Call `action` on another thread if the block takes longer than `seconds`."""
+    timer = threading.Timer(seconds, action)
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
+
+
+def _problem(error: Exception) -> str:
+    source = type(error).__module__
+    if isinstance(error, TimeoutError):
+        return _TOO_SLOW
+    if source == "sqlite3":
+        return f"the mined history cannot be used: {error}. `jitguard train` repairs it."
+    return str(error) if source.startswith("jitguard") else repr(error)
+
+
+def _apologise(problem: str, owns_process: bool) -> None:
+    with _exit_if_stuck(0) if owns_process else nullcontext():
+        # `ascii` keeps it to one line of plain text without importing anything that may be what failed.
+        say(f"jitguard: could not check this commit: {ascii(problem)[1:-1]}", is_warning=True)

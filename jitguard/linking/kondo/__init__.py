@@ -1,0 +1,1 @@
+"""The linkers that Kondo et al. 2022 compared."""

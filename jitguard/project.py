@@ -1,0 +1,36 @@
+"""A repository with its settings: the starting point of every job."""
+
+import os
+from typing import NamedTuple, Self
+
+from jitguard.errors import JitguardError
+from jitguard.git.repository import Repository
+from jitguard.settings import Settings, load_settings
+
+
+class Project(NamedTuple):
+    repository: Repository
+    settings: Settings
+    settings_from: str | None = None
+    """The commit that the settings come from; None for the work tree."""
+
+    @classmethod
+    def open(cls, path: str | os.PathLike[str] = ".", *, settings_from: str | None = None) -> "Project":
+        repository = Repository(path)
+        try:
+            return cls(repository, load_settings(cls(repository, Settings(), settings_from).read_file), settings_from)
+        except JitguardError:
+            repository.close()
+            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.repository.close()
+
+    def read_file(self, path: str) -> bytes | None:
+        """A file that configures jitguard, from where the settings come."""
+        if self.settings_from:
+            return self.repository.files_at(self.settings_from)(path)
+        return self.repository.work_file(path)

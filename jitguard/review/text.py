@@ -1,0 +1,153 @@
+"""Assessments and review orders for a terminal. The hook imports this, so it uses no library."""
+
+import posixpath
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from jitguard.review.assessment import Assessment, CommitRisk, FileRisk, LeftOut
+from jitguard.terminal import printable, styled
+from jitguard.wording import counted, multiple, percent, shortened
+
+_FILES_IN_ONE_LINE = 3
+_PLACES_WIDTH = 80
+_NAMED_FILES = 3
+
+
+class View(NamedTuple):
+    """Where text is shown."""
+
+    colour: bool = False
+    folder: str = ""
+    """The user's folder within the repository. Paths start there, so that a terminal or editor can open them."""
+
+    def path(self, path: str) -> str:
+        return printable(posixpath.relpath(f"/{path}", f"/{self.folder}") if self.folder else path)
+
+    def dim(self, text: str) -> str:
+        return styled(text, "dim", self.colour)
+
+
+def hook_text(assessment: Assessment, view: View) -> str:
+    """Nothing for a skipped change, one line for an ordinary one, and detail for a risky one."""
+    doubts = _left_out([file for file in assessment.left_out if file.is_doubtful], view)
+    if assessment.skipped:
+        return "\n".join([_nothing_to_score(assessment), *doubts]) if doubts else ""
+    if assessment.level == "high" or assessment.unread:
+        return "\n".join([*_details(assessment, view, 5), *doubts, *_notes(assessment, view)])
+    if not assessment.review_order:
+        said = assessment.reasons[0]
+    elif assessment.writes_code:
+        said = f"{_figure(assessment)}; read first: {_first_places(assessment.review_order, view)}"
+    else:
+        said = f"{_figure(assessment)}; {assessment.reasons[0]} ({_first_places(assessment.review_order, view)})"
+    return "\n".join([f"{_level(assessment, view)}  {said}", *doubts, *_notes(assessment, view)])
+
+
+def assessment_text(assessment: Assessment, view: View, *, files: int = 20) -> str:
+    lines = [_nothing_to_score(assessment)] if assessment.skipped else _details(assessment, view, files)
+    named = [file for file in assessment.left_out if file.is_doubtful or assessment.skipped]
+    lines += _left_out(named, view)
+    if kinds := Counter(file.kind for file in assessment.left_out if not (file.is_doubtful or assessment.skipped)):
+        lines.append(view.dim(f"  not scored: {', '.join(counted(n, f'{kind} file') for kind, n in kinds.items())}"))
+    return "\n".join([*lines, *_notes(assessment, view)])
+
+
+def left_out_cause(file: LeftOut) -> str:
+    return f"{file.cause}; if it is production code, name it in `paths.source`" if file.is_doubtful else file.cause
+
+
+def headline(assessment: Assessment) -> str:
+    if assessment.unread and not assessment.review_order:
+        return "risk unknown: no changed source file could be read"
+    rank = f"riskier than {assessment.percentile}% of {printable(assessment.compared_with)}"
+    if assessment.model == "starter":
+        return f"{_figure(assessment)}, {rank} in other projects; `jitguard train` learns this one"
+    return f"{percent(assessment.risk)} chance of needing a fix (typical here: {percent(assessment.base_rate)}), {rank}"
+
+
+def risk_text(item: FileRisk | CommitRisk) -> str:
+    return percent(item.risk) if item.multiple is None else multiple(item.multiple)
+
+
+def fix_note(file: FileRisk) -> str:
+    """The earlier fix that a reader of this file should know about."""
+    history = file.history
+    if history and history.of_lines:
+        fix = history.of_lines[0]
+        return f'at lines from fix {fix.commit[:7]} "{shortened(fix.subject, 50)}"'
+    if history and history.latest:
+        fix = history.latest
+        times = {1: "once", 2: "twice"}.get(history.in_past_year, f"{history.in_past_year} times")
+        return f'fixed {times} in a year, last {fix.commit[:7]} "{shortened(fix.subject, 40)}"'
+    return ""
+
+
+def ranking_text(commits: Sequence[CommitRisk], *, colour: bool = False) -> str:
+    if not commits:
+        return "No commits to rank: the range holds none, or only merges."
+    lines = [styled("       commit      risk   lines", "dim", colour)]
+    for place, commit in enumerate(commits, 1):
+        risk = styled(f"{risk_text(commit):>4}", "bold" if commit.is_risky else "dim", colour)
+        subject = printable(shortened(commit.subject, 72))
+        lines.append(
+            f"{place:>4} {'*' if commit.is_risky else ' '} {commit.commit[:10]}  {risk}  {commit.churn:>6}  {subject}"
+        )
+    return "\n".join([*lines, styled("     * riskier than the typical commit", "dim", colour)])
+
+
+def _details(assessment: Assessment, view: View, files: int) -> list[str]:
+    lines = [f"{_level(assessment, view)}  {headline(assessment)}"]
+    lines += [f"  {'' if n else 'why':<5} {printable(why)}" for n, why in enumerate(assessment.reasons)]
+    order = assessment.review_order
+    if order:
+        places = [_place(file, view) for file in order[:files]]
+        width = max(map(len, [*places, "first  "]))
+        lines.append(view.dim(f"  {'read first':<{width + 3}}  risk  lines"))
+        for number, (file, place) in enumerate(zip(order, places, strict=False), 1):
+            row = f" {number:>2}  {place:<{width}}  {risk_text(file):>4}  {file.churn:>5}"
+            lines.append(f"{row}   {printable(fix_note(file))}".rstrip())
+        if len(order) > files:
+            lines.append(f"     and {counted(len(order) - files, 'more file')}")
+    return lines + _listed("could not read", [f"{view.path(file.path)}: {file.cause}" for file in assessment.unread])
+
+
+def _nothing_to_score(assessment: Assessment) -> str:
+    return f"jitguard  nothing to score: {assessment.skipped}"
+
+
+def _left_out(files: Sequence[LeftOut], view: View) -> list[str]:
+    doubtful_first = sorted(files, key=lambda file: not file.is_doubtful)
+    return _listed("left out", [f"{view.path(file.path)}: {left_out_cause(file)}" for file in doubtful_first])
+
+
+def _listed(verb: str, files: Sequence[str]) -> list[str]:
+    more = [counted(len(files) - _NAMED_FILES, "more file")] if len(files) > _NAMED_FILES else []
+    return [f"  {verb} {file}" for file in (*files[:_NAMED_FILES], *more)]
+
+
+def _level(assessment: Assessment, view: View) -> str:
+    level = assessment.level
+    return f"jitguard  {styled(level.upper() if level == 'high' else level, level, view.colour)}"
+
+
+def _figure(assessment: Assessment) -> str:
+    if assessment.model == "starter":
+        # The starter cannot know how often this project's commits need fixing.
+        return f"{multiple(assessment.risk / assessment.base_rate)} the typical risk (starter model)"
+    return f"{percent(assessment.risk)} risk (typical: {percent(assessment.base_rate)})"
+
+
+def _first_places(order: Sequence[FileRisk], view: View) -> str:
+    places = [_place(file, view) for file in order[:_FILES_IN_ONE_LINE]]
+    while len(places) > 1 and len(", ".join(places)) > _PLACES_WIDTH:
+        places.pop()
+    return ", ".join(places) + (f" and {len(order) - len(places)} more" if len(order) > len(places) else "")
+
+
+def _place(file: FileRisk, view: View) -> str:
+    return view.path(file.path) + (f":{file.lines[0].line}" if file.lines else "")
+
+
+def _notes(assessment: Assessment, view: View) -> list[str]:
+    return [view.dim(f"  note: {printable(note)}") for note in assessment.notes]

@@ -1,0 +1,117 @@
+"""What `blame` found, as text and as JSON."""
+
+from datetime import UTC, datetime
+from typing import Any
+
+from jitguard.git.commits import Commit
+from jitguard.szz.blame import Blame, BlamedFix
+from jitguard.szz.walk import Step, Suspect
+from jitguard.terminal import printable
+from jitguard.wording import percent, shortened
+
+_SHOWN_LINES = 8
+_SHOWN_RUNNERS_UP = 2
+_LEAST_SHOWN_CONFIDENCE = 0.05
+_TEXT_WIDTH = 200
+
+
+def blame_document(blame: Blame) -> dict[str, Any]:
+    fixes = [_fix_document(blamed, blame) for blamed in blame.traced]
+    return {"szz": blame.variant, "fixes": fixes, "skipped": blame.skipped}
+
+
+def blame_text(blame: Blame) -> str:
+    return "\n\n".join("\n".join(map(printable, _fix_lines(blamed, blame))) for blamed in blame.traced)
+
+
+def _fix_document(blamed: BlamedFix, blame: Blame) -> dict[str, Any]:
+    def described(suspect: Suspect) -> dict[str, Any]:
+        lines = [
+            {
+                "path": line.path,
+                "line": line.line + 1,
+                "text": shortened(blamed.texts[line.path, line.line], _TEXT_WIDTH),
+                "written_as": {"path": line.origin.path, "line": line.origin.line + 1},
+            }
+            for line in suspect.lines
+        ]
+        return {
+            "commit": suspect.commit,
+            "subject": blame.commits[suspect.commit].subject,
+            "date": _date(blame.commits[suspect.commit]),
+            "confidence" if blame.variant == "ranked" else "share": round(suspect.confidence, 3),
+            "reasons": suspect.reasons,
+            "lines": lines,
+            "stepped_over": [step._asdict() for step in _steps(suspect)],
+        }
+
+    return {
+        "fix": blamed.fix.oid,
+        "subject": blamed.fix.subject,
+        "introducers": list(map(described, blamed.introducers)),
+        "runners_up": list(map(described, blamed.runners_up)),
+        "after_report": list(map(described, blamed.too_late)),
+        "named_in_message": [
+            {"commit": oid, "subject": blame.commits[oid].subject, "text": text} for oid, text in blamed.named.items()
+        ],
+        "variants": blamed.trace.variants,
+        "bounded": blamed.trace.bounded,
+        "notes": _notes(blamed, blame.variant),
+    }
+
+
+def _fix_lines(blamed: BlamedFix, blame: Blame) -> list[str]:
+    def title(oid: str) -> str:
+        return f"{oid[:10]} {_date(blame.commits[oid])} {shortened(blame.commits[oid].subject, 80)}"
+
+    lines = [f"fix {title(blamed.fix.oid)}"]
+    for suspect in blamed.introducers:
+        label = f"likeliest ({percent(suspect.confidence)})" if blame.variant == "ranked" else "introduced by"
+        lines.append(f"  {label} {title(suspect.commit)}")
+        lines += [f"    {reason}" for reason in suspect.reasons]
+        places = list(dict.fromkeys((line.path, line.line) for line in suspect.lines))
+        for path, line in places[:_SHOWN_LINES]:
+            lines.append(f"      {path}:{line + 1}  {shortened(' '.join(blamed.texts[path, line].split()), 80)}")
+        if len(places) > _SHOWN_LINES:
+            lines.append(f"      and {len(places) - _SHOWN_LINES:,} more, which --format json lists")
+        lines += [f"    stepped over {title(step.commit)} ({step.reason})" for step in _steps(suspect)]
+    for suspect in blamed.runners_up[:_SHOWN_RUNNERS_UP]:
+        if suspect.confidence >= _LEAST_SHOWN_CONFIDENCE:
+            lines.append(f"  or perhaps ({percent(suspect.confidence)}) {title(suspect.commit)}")
+            lines.append(f"    {suspect.reasons[0]}")
+    lines += [f"  ruled out, as written after the report: {title(suspect.commit)}" for suspect in blamed.too_late]
+    for oid, text in blamed.named.items():
+        agrees = any(suspect.commit == oid for suspect in blamed.introducers)
+        lines.append(f"  the message {'also names' if agrees else 'names'} {title(oid)}")
+        lines.append(f"    {shortened(text, 100)}")
+    return lines + [f"  note: {note}" for note in _notes(blamed, blame.variant)]
+
+
+def _steps(suspect: Suspect) -> list[Step]:
+    return list(dict.fromkeys(step for line in suspect.lines for step in line.stepped_over))
+
+
+def _notes(blamed: BlamedFix, variant: str) -> list[str]:
+    trace, notes = blamed.trace, []
+    if not blamed.fix.parents:
+        return ["this is a first commit, so nothing earlier can have introduced a bug"]
+    if blamed.is_within_merge:
+        notes.append("this is a merge that made a fix itself: only the lines that no parent has were taken as the fix")
+    elif blamed.fix.is_merge:
+        notes.append("this is a merge: all that it brings to its first parent was taken as one fix")
+    if trace.bounded:
+        notes.append("this fix is too large or its lines too well travelled to follow in full; the answer is partial")
+    if trace.unread:
+        notes.append(f"the history of {', '.join(trace.unread)} could not be read in full")
+    if fallen := sum(used != variant for used in trace.variants.values()):
+        notes.append(f"{fallen} of {len(trace.variants)} files got MA-SZZ, which does not see refactorings")
+    if not (blamed.introducers or blamed.too_late or trace.unread):
+        if variant == "ranked":
+            notes.append("no introducer: the fix changes no text that was there before")
+        else:
+            notes.append("no introducer: the fix removes no line that could have held the bug; try --szz ranked")
+    return notes
+
+
+def _date(commit: Commit) -> str:
+    return datetime.fromtimestamp(commit.author.time, UTC).date().isoformat()

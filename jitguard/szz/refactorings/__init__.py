@@ -1,0 +1,1 @@
+"""The refactorings that RA-SZZ steps over."""

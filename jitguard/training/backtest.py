@@ -1,0 +1,67 @@
+"""Scores made forward in time, beside the score that needs no model: lines added."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from jitguard.model.orders import by_risk, oneway
+from jitguard.training import measures
+from jitguard.training.table import Floats, Integers, Mask
+
+
+@dataclass(frozen=True)
+class Backtest:
+    """Commits that the scoring model had not seen, oldest first, with what later became of them."""
+
+    oids: list[str]
+    times: Integers
+    buggy: Mask
+    risks: Floats
+    starter_risks: Floats
+    lines_added: Floats
+    """To production source files."""
+    churn: Integers
+    base_rate: float
+
+    def table(self) -> dict[str, dict[str, float]]:
+        """The measures of the model, the starter and the baseline."""
+        buggy = self.buggy
+        # Size calls as many commits risky as the model does.
+        size_threshold = float(np.quantile(self.lines_added, np.mean(self.risks <= self.base_rate)))
+        starter_threshold = float(np.quantile(self.starter_risks, np.mean(self.risks <= self.base_rate)))
+        columns = {
+            "jitguard": (self.risks, self.base_rate),
+            "starter": (self.starter_risks, starter_threshold),
+            "lines_added": (self.lines_added, size_threshold),
+        }
+        table = {
+            name: ranking_measures(buggy, scores, self.lines_added, self.churn, threshold)
+            for name, (scores, threshold) in columns.items()
+        }
+        table["jitguard"]["calibration_error"] = measures.calibration_error(buggy, self.risks)
+        return table
+
+
+def ranking_measures(buggy: Mask, scores: Floats, sizes: Floats, churn: Integers, threshold: float) -> dict[str, float]:
+    order = by_risk("cbs", scores.tolist(), churn.tolist(), threshold)
+    return {
+        "auc": measures.auc(buggy, scores),
+        "auc_similar_size": measures.auc_within_sizes(buggy, scores, sizes),
+        "caught_in_top_10": measures.caught_in_top(buggy, scores, 0.1),
+        "caught_in_top_20": measures.caught_in_top(buggy, scores, 0.2),
+        "recall_at_20": measures.recall_at_effort(buggy[order], churn[order]),
+        "false_alarms": measures.false_alarms_before_first_hit(buggy[order]),
+    }
+
+
+def best_oneway_metric(
+    candidates: Sequence[str], metrics: Sequence[Mapping[str, float | None]], buggy: Mask, churn: Integers
+) -> str:
+    """OneWay's training (Fu and Menzies 2017): the metric whose order has the best Recall@20%."""
+
+    def recall(metric: str) -> float:
+        order = oneway(metric, metrics)
+        return measures.recall_at_effort(buggy[order], churn[order])
+
+    return max(candidates, key=recall)
