@@ -61,7 +61,7 @@ def with_merge_fixes(
 def fix_in_merge(repository: Repository, merge: Commit, messages: MessageRules) -> CommitRecord | None:
     """The fix that a merge made itself, as a change to the parent that is closest to it there; None if it made none."""
     words = _own_words(merge.message)
-    if not messages.evidence(words):
+    if not (evidence := messages.evidence(words)) or evidence.method == "classifier":
         return None
     (mined,) = mine(repository, PathSettings(), [merge])
     files = [

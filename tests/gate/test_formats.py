@@ -11,7 +11,7 @@ from markdown_it import MarkdownIt
 from jitguard.gate.formats.github import github_log
 from jitguard.gate.formats.markdown import markdown
 from jitguard.gate.verdict import Verdict
-from jitguard.review.assessment import Assessment, CommitRisk, FileRisk, LineRisk
+from jitguard.review.assessment import Assessment, CommitRisk, FileRisk, LineRisk, Unread
 from jitguard.review.fix_history import EarlierFix, FixHistory
 from jitguard.settings import GateSettings
 from tests.pull_requests import RISKY, SMALL, branch
@@ -37,7 +37,7 @@ def verdict_quoting(text, count=1):
     files = [FileRisk(text, 0.5, 9, True, [LineRisk(2, 0.1, 1, 3)], fixes)] * count
     reasons = [f"{text} was fixed 2 times", f'touches lines written by the fix abc "{text}"']
     assessment = Assessment(
-        "trained", None, 0.9, 0.1, 99, reasons=reasons, review_order=files, unread=[(text, "not text")] * count
+        "trained", None, 0.9, 0.1, 99, reasons=reasons, review_order=files, unread=[Unread(text, "not text")] * count
     )
     return Verdict("b" * 40, "c" * 40, assessment, [CommitRisk("d" * 40, text, 0.5, 9, True)] * count, GateSettings())
 

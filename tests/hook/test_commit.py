@@ -159,7 +159,7 @@ def test_a_pipe_that_nobody_reads_does_not_hold_the_commit(repo):
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [(SMALL.encode("utf-16"), "not text"), (b"x = 1\n" * 700_000, "over 4 MB"), (b"x = 1\n" * 50_001, "50,000 lines")],
+    [(SMALL.encode("utf-16"), "not text"), (b"x = 1\n" * 700_000, "over 4 MB"), (b"x = 1\n" * 50_001, "50,000 new")],
     ids=["utf-16", "large", "long"],
 )
 def test_what_could_not_be_read_is_named_and_never_low(repo, content, cause):

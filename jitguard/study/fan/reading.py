@@ -61,7 +61,7 @@ def _sheet(path: Path) -> Sheet:
 
 
 def _json_records(text: str) -> Any:
-    if re.match(r'\s*\{\s*"rows"', text):
+    if re.match(r'\s*\{\s*"(?:rows|jitguard_version)"', text):
         return json.loads(text)["rows"]
     return [json.loads(line) for line in text.split("\n") if line.strip()]
 
