@@ -13,6 +13,17 @@ Variant = Literal["b", "ag", "ma", "ra", "ranked"]
 PAPER_VARIANTS: tuple[str, ...] = get_args(Variant)[:-1]
 """Those of Fan et al., each of which steps over more than the one before."""
 Order = Literal["cbs", "cbs+", "oneway"]
+RuleName = Literal[
+    "undone-fix",
+    "repeated-bug",
+    "stale-reference",
+    "missed-twin",
+    "removed-guard",
+    "untested",
+    "weakened-test",
+    "sensitive-change",
+    "usual-partner",
+]
 Learner = Literal["jitguard", "paper"]
 DateOrder = Literal["dmy", "mdy", "ymd"]
 Percentile = Annotated[float, (0, 100)]
@@ -50,6 +61,12 @@ class PathSettings(NamedTuple):
     source: tuple[str, ...] = ()
     tests: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
+    critical: tuple[str, ...] = ()
+    """Paths whose every change is a finding. They keep their kind."""
+
+
+class FindingSettings(NamedTuple):
+    off: tuple[RuleName, ...] = ()
 
 
 class FixSettings(NamedTuple):
@@ -97,11 +114,13 @@ class TrainSettings(NamedTuple):
 
 class HookSettings(NamedTuple):
     block_above: Percentile | None = None
+    block_on: tuple[RuleName, ...] = ()
     catch_up_seconds: Annotated[float, (0, 600)] = 0.3
 
 
 class GateSettings(NamedTuple):
     fail_above: Percentile = 95
+    fail_on: tuple[RuleName, ...] = ()
     advisory: bool = False
     accept_label: str = "accept-risk"
     comment: bool = False
@@ -112,6 +131,7 @@ class Settings(NamedTuple):
     model: str | None = None
     order: Order = "cbs"
     paths: PathSettings = PathSettings()
+    findings: FindingSettings = FindingSettings()
     fixes: FixSettings = FixSettings()
     issues: IssueSettings = IssueSettings()
     links: LinkSettings = LinkSettings()
@@ -153,8 +173,8 @@ def _convert(shape: Any, value: object, key: str) -> Any:
     if origin is Annotated:
         return _constrain(_convert(arguments[0], value, key), arguments[1], key)
     if origin is Literal:
-        if isinstance(value, str) and value.strip().lower() in arguments:
-            return value.strip().lower()
+        if isinstance(value, str) and (word := value.strip().lower().replace("_", "-")) in arguments:
+            return word
         raise ValueError(f"{key} must be one of {', '.join(arguments)}, not {value!r}")
     if origin is tuple:
         return tuple(_convert(arguments[0], item, key) for item in (value if type(value) is list else [value]))

@@ -1,5 +1,7 @@
 """Small helpers for sentences."""
 
+from collections.abc import Sequence
+
 
 def counted(count: float, noun: str, plural: str = "") -> str:
     return f"{count:,.0f} {noun if round(count) == 1 else plural or noun + 's'}"
@@ -16,3 +18,12 @@ def percent(share: float) -> str:
 
 def multiple(factor: float) -> str:
     return f"{factor:.1f}x"
+
+
+def listed(words: Sequence[str]) -> str:
+    """Words joined as in a sentence.
+
+    >>> listed(["a", "b", "c"])
+    'a, b and c'
+    """
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))

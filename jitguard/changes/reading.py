@@ -1,10 +1,10 @@
 """Reading a diff: each file's kind, and the edits of the source files. Every change is read this one way."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from posixpath import basename, dirname, join, normpath
+from typing import NamedTuple
 
-from jitguard.changes.change import ChangedFile
 from jitguard.changes.edits import FileEdits, match_edits
 from jitguard.changes.records import FileRecord, summarise
 from jitguard.changes.spans import code_spans
@@ -22,6 +22,20 @@ MAX_ANALYSED_LINES = 50_000
 """Added source lines per change whose text is analysed, and as many removed ones. The rest is only counted."""
 
 _LINK = Sorting(FileKind.OTHER, "it is a symbolic link or a submodule")
+
+
+class ChangedFile(NamedTuple):
+    """One file of a change, with all that was read of it."""
+
+    diff: FileDiff
+    sorting: Sorting
+    record: FileRecord
+    edits: FileEdits | None
+    """None unless the file is source whose text was analysed."""
+
+    @property
+    def path(self) -> str:
+        return self.diff.path
 
 
 class Reader:
@@ -60,6 +74,10 @@ class Reader:
         attributes = self._attributes_at(merge.oid)
         kinds = [self._sort(diffs[0], attributes, attributes).kind for diffs in sides]
         return [[summarise(diff, kind, None) for diff in diffs] for diffs, kind in zip(sides, kinds, strict=True)]
+
+    def kind_at(self, commit: str | None, path: str, text: Callable[[], bytes]) -> FileKind:
+        """The kind of a file that no diff shows."""
+        return self._sorter.sort(path, self._attributes_at(self._judge or commit).marks, text).kind
 
     def _attributes_at(self, commit: str | None) -> Attributes:
         if commit not in self._attributes:

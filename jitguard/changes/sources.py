@@ -36,25 +36,27 @@ class Changes:
 
     def staged(self) -> Change:
         """What `git commit` would record, which during `--amend` is the whole amended commit."""
-        repository, texts = self._repository, self._reader.texts
+        repository, reader = self._repository, self._reader
         author = git.next_author(repository)
         if git.is_merging(repository):
-            return Change("index", None, author, (), texts, "a merge is being concluded")
+            return Change("index", None, author, (), reader, why_empty="a merge is being concluded")
         parent, notes = self._parent_of_next_commit()
         files = self._reader.read(staged_diff(repository, parent), parent)
-        return Change("index", parent, author, files, texts, notes=notes)
+        return Change("index", parent, author, files, reader, git.prepared_messages(repository), notes=notes)
 
     def commits(self, commits: Sequence[git.Commit]) -> Iterator[Change]:
-        texts = self._reader.texts
+        reader = self._reader
         for commit in commits:
             git.refuse_if_cut_off(self._repository, commit)
         diffs = commit_diffs(self._repository, [commit for commit in commits if not commit.is_merge])
         for commit in commits:
             if commit.is_merge:
                 advice = f"a merge; check {commit.oid[:10]}^..{commit.oid[:10]} for its branch"
-                yield Change("commit", commit.parent, commit.author, (), texts, advice)
+                yield Change("commit", commit.parent, commit.author, (), reader, why_empty=advice)
             else:
-                yield Change("commit", commit.parent, commit.author, self._reader.commit(commit, next(diffs)), texts)
+                yield Change(
+                    "commit", commit.parent, commit.author, reader.commit(commit, next(diffs)), reader, [commit.message]
+                )
 
     def range(self, base: str, tip: str) -> Change:
         """What `tip` adds since its merge base with `base`, as one change. Both are commit ids."""
@@ -64,7 +66,7 @@ class Changes:
         own = [commit for commit in git.list_commits(repository, tip, [base]) if not commit.is_merge]
         author = (own or git.read_commits(repository, [tip]))[-1].author
         files = self._reader.read(tree_diff(repository, fork, tip), fork)
-        return Change("range", fork, author, files, self._reader.texts)
+        return Change("range", fork, author, files, self._reader, [commit.message for commit in own])
 
     def _parent_of_next_commit(self) -> tuple[str | None, list[str]]:
         repository = self._repository

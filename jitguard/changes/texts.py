@@ -20,7 +20,7 @@ class Texts:
         self._cached_bytes = 0
 
     def old(self, diff: FileDiff) -> bytes:
-        return self._whole(diff.old_blob) if diff.content == Content.TEXT else self._head(diff.old_blob)
+        return self.blob(diff.old_blob) if diff.content == Content.TEXT else self._head(diff.old_blob)
 
     def new(self, diff: FileDiff) -> bytes:
         """Of a file that has no hunks because it is binary or too large, only the start."""
@@ -30,7 +30,8 @@ class Texts:
             return self._cache[diff.blob]
         return self._keep(diff.blob, _patched(self.old(diff), diff.hunks))
 
-    def _whole(self, blob: str) -> bytes:
+    def blob(self, blob: str) -> bytes:
+        """Any blob's text; empty if it is missing."""
         if not blob:
             return b""
         if blob in self._cache:

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from jitguard.findings.finding import Finding
+from jitguard.findings.rules import enforced
 from jitguard.review.assessment import Assessment, CommitRisk
 from jitguard.settings import GateSettings
 
@@ -28,8 +30,14 @@ class Verdict(NamedTuple):
         return bool(self.assessment.unread) and self.settings.fail_above < 100
 
     @property
+    def failing_findings(self) -> list[Finding]:
+        """Those of the rules in `fail_on`. A change cannot silence its own gate, so what it dismisses still counts."""
+        own = [finding for finding in self.assessment.dismissed if finding.dismissed_by == "change"]
+        return enforced([*self.assessment.findings, *own], self.settings.fail_on)
+
+    @property
     def outcome(self) -> Outcome:
-        if not (self.is_above_threshold or self.is_unproven):
+        if not (self.is_above_threshold or self.is_unproven or self.failing_findings):
             return "passed"
         wanted = self.settings.accept_label.strip().casefold()
         if wanted and wanted in (label.strip().casefold() for label in self.labels):

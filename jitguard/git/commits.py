@@ -3,7 +3,7 @@
 import os
 import re
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from jitguard.errors import JitguardError
@@ -85,6 +85,11 @@ def list_commits(
     return _headers(repository, revisions, "--topo-order", "--reverse", "--ignore-missing", timeout=timeout)
 
 
+def commits_touching(repository: Repository, tip: str, paths: Sequence[str], *, timeout: float | None) -> list[Commit]:
+    """The non-merge commits up to `tip` that changed any of `paths`, newest first."""
+    return _headers(repository, [tip], "--no-merges", timeout=timeout, paths=paths)
+
+
 def read_commits(repository: Repository, oids: Iterable[str]) -> list[Commit]:
     """The headers of the given commits, in the given order, each once."""
     return _headers(repository, oids, "--no-walk=unsorted")
@@ -119,14 +124,40 @@ def is_merging(repository: Repository) -> bool:
     return os.path.exists(os.path.join(repository.git_dir, "MERGE_HEAD"))
 
 
+def prepared_messages(repository: Repository) -> list[str]:
+    """The message that `git revert` or `git cherry-pick` has left for the next commit, if any."""
+    try:
+        with open(os.path.join(repository.git_dir, "MERGE_MSG"), encoding="utf-8", errors="replace") as stream:
+            return [stream.read()]
+    except FileNotFoundError:
+        return []
+
+
+def literal_paths(paths: Iterable[str]) -> list[str]:
+    """Pathspecs that match these paths and nothing else."""
+    return [f":(top,literal){path}" for path in paths]
+
+
 def _headers(
-    repository: Repository, revisions: Iterable[str], *options: str, timeout: float | None = None
+    repository: Repository,
+    revisions: Iterable[str],
+    *options: str,
+    timeout: float | None = None,
+    paths: Sequence[str] = (),
 ) -> list[Commit]:
     request = "".join(f"{revision}\n" for revision in revisions).encode()
     if not request:
         return []
     output = repository.run(
-        "rev-list", *options, "--encoding=UTF-8", _FORMAT, "--stdin", stdin=request, timeout=timeout
+        "rev-list",
+        *options,
+        "--encoding=UTF-8",
+        _FORMAT,
+        "--stdin",
+        "--",
+        *literal_paths(paths),
+        stdin=request,
+        timeout=timeout,
     )
     fields = iter(output.split(b"\0"))
     del output

@@ -6,7 +6,7 @@ import time
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import suppress
 
-from jitguard.git.commits import Commit
+from jitguard.git.commits import Commit, literal_paths
 from jitguard.git.patch import SUBMODULE_MODE, Content, FileDiff, Hunk, blob_id, parse_diff, parse_hunks, parse_listing
 from jitguard.git.repository import MAX_FILE_BYTES, GitError, Repository, decode
 
@@ -47,15 +47,23 @@ def tree_diff(repository: Repository, old: str | None, new: str) -> list[FileDif
 
 
 def commit_diffs(
-    repository: Repository, commits: Sequence[Commit], *, deadline: float | None = None
+    repository: Repository, commits: Sequence[Commit], *, paths: Sequence[str] = (), deadline: float | None = None
 ) -> Iterator[list[FileDiff]]:
-    """The diff of each non-merge commit, from one git process. Raises `TimeoutError` at the deadline."""
+    """The diff of each non-merge commit, perhaps only of some paths. Raises `TimeoutError` at the deadline."""
 
     def alone(commit: Commit) -> list[FileDiff]:
-        return tree_diff(repository, commit.parents[0] if commit.parents else None, commit.oid)
+        return tree_diff(repository, commit.parent, commit.oid)
 
-    for commit, output in _outputs(repository, _PATCH, commits, deadline):
+    for commit, output in _outputs(repository, (*_PATCH, "--", *literal_paths(paths)), commits, deadline):
         yield alone(commit) if output is None else _settle_binaries(repository, parse_diff(output))
+
+
+def renames_in(repository: Repository, commit: Commit, *, timeout: float | None) -> dict[str, str]:
+    """The old path of each file that a commit renamed, by its new path."""
+    if not commit.parent:
+        return {}
+    output = repository.run("diff-tree", *_LISTING, "-M", "--diff-filter=R", commit.parent, commit.oid, timeout=timeout)
+    return {entry.path: entry.old_path for entry in parse_listing(output)[0]}
 
 
 def merge_diffs(

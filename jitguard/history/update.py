@@ -124,7 +124,9 @@ def _mined_under(history: History) -> PathSettings:
 
 def is_outdated(history: History, repository: Repository, paths: PathSettings) -> bool:
     """Whether mining the same commits now would store something else."""
-    if _mined_under(history) != paths or history.database.note("replacements") != ascii(replacements(repository)):
+    if _mined_under(history) != paths._replace(critical=()) or history.database.note("replacements") != ascii(
+        replacements(repository)
+    ):
         return True
     # A file that has arrived since changes the origins of lines in all its later versions.
     needs = history.graph.missing_blobs()
@@ -138,7 +140,7 @@ def _lock(repository: Repository, budget: float | None) -> AbstractContextManage
 
 def _empty_history(repository: Repository, paths: PathSettings) -> History:
     history = History(Database.create(repository.state_dir))
-    history.database.set_note("paths", json.dumps(paths._asdict()))
+    history.database.set_note("paths", json.dumps(paths._replace(critical=())._asdict()))
     history.database.set_note("replacements", ascii(replacements(repository)))
     return history
 

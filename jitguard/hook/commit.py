@@ -49,9 +49,10 @@ def block_code() -> int:
 
 def _check_staged(owns_process: bool) -> tuple[str, int]:
     """What to print, and the exit code."""
+    from jitguard.findings.rules import enforced
     from jitguard.project import Project
     from jitguard.review.assessor import Assessor
-    from jitguard.review.text import View, hook_text
+    from jitguard.review.text import View, finding_lines, hook_text
     from jitguard.terminal import wants_colour
 
     with Project.open() as project:
@@ -59,14 +60,21 @@ def _check_staged(owns_process: bool) -> tuple[str, int]:
         time_limit = _time_limit(_SECONDS + settings.catch_up_seconds) if owns_process else nullcontext()
         with time_limit, Assessor(project, in_hook=True) as assessor:
             assessment = assessor.assess(assessor.changes.staged())
-    text = hook_text(assessment, View(wants_colour(sys.stdout), project.repository.user_folder))
+    view = View(wants_colour(sys.stdout), project.repository.user_folder)
+    text = hook_text(assessment, view)
     limit = settings.block_above
     # A score made with the wrong model or an old history is no ground for blocking.
-    is_sound = not assessment.stale and not assessor.notes
-    if limit is None or assessment.skipped or not is_sound or assessment.percentile <= limit:
+    is_sound = not assessment.stale and not assessor.notes and not assessment.skipped
+    if blocking := enforced(assessment.findings, settings.block_on):
+        # It may be a note, or lie beyond the findings that the hook shows.
+        if blocking[0].sentence not in text:
+            text = "\n".join(filter(None, [text, *finding_lines(blocking, view, 1)]))
+        cause = f"hook.block_on names {blocking[0].rule}"
+    elif limit is not None and is_sound and assessment.percentile > limit:
+        cause = f"hook.block_above is {limit:g}"
+    else:
         return text, 0
-    blocked = f"jitguard: blocked, as hook.block_above is {limit:g}. `git commit --no-verify` commits anyway."
-    return f"{text}\n{blocked}", block_code()
+    return f"{text}\njitguard: blocked, as {cause}. `git commit --no-verify` commits anyway.", block_code()
 
 
 @contextmanager

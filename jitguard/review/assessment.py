@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from jitguard.features.kamei import Metrics
+from jitguard.findings.finding import Finding
 from jitguard.review.fix_history import FixHistory
 from jitguard.review.lines import LineRisk
 from jitguard.syntax.kinds import FileKind
@@ -56,9 +57,16 @@ class Assessment(NamedTuple):
     review_order: Sequence[FileRisk] = ()
     unread: Sequence[Unread] = ()
     left_out: Sequence[LeftOut] = ()
+    findings: Sequence[Finding] = ()
+    """Warnings first."""
+    dismissed: Sequence[Finding] = ()
     notes: Sequence[str] = ()
     writes_code: bool = False
     """False if the change only renames, moves, reformats or comments."""
+
+    @property
+    def warnings(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.severity == "warning"]
 
 
 class CommitRisk(NamedTuple):
@@ -69,3 +77,5 @@ class CommitRisk(NamedTuple):
     is_risky: bool
     multiple: float | None = None
     """As in `FileRisk`."""
+    reasons: Sequence[str] = ()
+    findings: Sequence[Finding] = ()

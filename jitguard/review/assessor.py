@@ -6,6 +6,11 @@ from typing import Self
 from jitguard.changes.change import Change
 from jitguard.changes.sources import Changes
 from jitguard.features.kamei import DAY, kamei_metrics
+from jitguard.findings.clock import Clock
+from jitguard.findings.inspection import Coverage, Inspection
+from jitguard.findings.past_edits import PastEdits
+from jitguard.findings.running import Run
+from jitguard.findings.tree import Tree
 from jitguard.git.commits import list_commits
 from jitguard.history.past import Past
 from jitguard.history.update import catch_up, open_history, start_history
@@ -21,6 +26,8 @@ from jitguard.review.scoring import left_out_files, level_of, review_order, stan
 from jitguard.syntax.kinds import FileKind
 
 _OLD_MODEL_DAYS = 180
+_RULE_SECONDS = 0.3
+"""What the hook gives all rules together."""
 _DETAILED_FILES = 50
 _DETAILED_FILES_IN_HOOK = 5
 
@@ -28,11 +35,22 @@ _DETAILED_FILES_IN_HOOK = 5
 class Assessor:
     """Holds the model and the history for any number of assessments."""
 
-    def __init__(self, project: Project, *, model_path: str | None = None, in_hook: bool = False) -> None:
+    def __init__(
+        self,
+        project: Project,
+        *,
+        model_path: str | None = None,
+        coverage: Coverage | None = None,
+        in_hook: bool = False,
+    ) -> None:
         """`in_hook` sets time budgets, and leaves out what the hook does not print."""
+        self._coverage = coverage
+        self._clock = Clock()
         self._project = project
         self._repository = project.repository
         self._in_hook = in_hook
+        # Who lets the hook wait longer for the history lets it wait for the rules too.
+        self._rule_seconds = max(_RULE_SECONDS, project.settings.hook.catch_up_seconds) if in_hook else None
         self.changes = Changes(project.repository, project.settings.paths, judge=project.settings_from)
         self.model, self.notes = choose_model(project, model_path)
         """`notes` say where the scores fall short of the intended model or history."""
@@ -50,6 +68,45 @@ class Assessor:
         if not change.files:
             return Assessment(self.model.kind, change.why_empty, notes=[*notes, *self.notes])
         past, model = self._past_and_model(change.parent)
+        detailed = _DETAILED_FILES_IN_HOOK if self._in_hook else _DETAILED_FILES
+        past_edits = PastEdits(self._project, change.parent, self._clock)
+        return self._assess(change, past, model, past_edits, self._coverage, detailed, notes)
+
+    def rank(self, base: str, tip: str, order: str) -> list[CommitRisk]:
+        """The non-merge commits of `base..tip` in review order. Both are commit ids."""
+        commits = [commit for commit in list_commits(self._repository, tip, [base]) if not commit.is_merge]
+        latest, model = self._past_and_model(tip)
+        past_edits = PastEdits(self._project, tip, self._clock)
+        ranked, metrics = [], []
+        for commit, change in zip(commits, self.changes.commits(commits), strict=True):
+            past = latest if latest is None or latest.stale else latest.before(commit)
+            found = self._assess(change, past, model, past_edits, None, 0, ())
+            churn = sum(file.record.churn for file in change.files)
+            is_risky, multiple = standing(model, model.changes, found.risk)
+            reasons = [found.skipped] if found.skipped else found.reasons
+            ranked.append(
+                CommitRisk(commit.oid, commit.subject, found.risk, churn, is_risky, multiple, reasons, found.findings)
+            )
+            metrics.append(found.metrics or {})
+        if order == "oneway":
+            return [ranked[index] for index in oneway(model.oneway, metrics)]
+        risks, churns = [commit.risk for commit in ranked], [commit.churn for commit in ranked]
+        return [ranked[index] for index in by_risk(order, risks, churns, model.changes.base_rate)]
+
+    def _assess(
+        self,
+        change: Change,
+        past: Past | None,
+        model: Model,
+        past_edits: PastEdits,
+        coverage: Coverage | None,
+        detailed: int,
+        notes: Sequence[str],
+    ) -> Assessment:
+        project, clock = self._project, self._clock
+        tree = Tree(self._repository, change, clock)
+        # The rules' searches run while the change is scored.
+        run = Run(Inspection(project, change, tree, past, past_edits, clock, coverage), self._rule_seconds)
         record, unread = change.record, unread_files(change)
         rows = model.rows(record, past)
         is_scored = bool(rows.files or unread) or any(file.kind is FileKind.TEST for file in record.files)
@@ -57,8 +114,9 @@ class Assessor:
         risk = model.change_risk(rows)
         percentile = scale.percentile(risk)
         level = level_of(model, risk, percentile)
-        detailed = _DETAILED_FILES_IN_HOOK if self._in_hook else _DETAILED_FILES
-        files = review_order(change, rows, past, model, order=self._project.settings.order, detailed=detailed)
+        files = review_order(change, rows, past, model, order=project.settings.order, detailed=detailed)
+        reasons = reasons_for(change, rows, model, files)
+        findings, unfinished = run.finish()
         return Assessment(
             model.kind,
             skipped=None if is_scored else "no production code or test changed",
@@ -69,31 +127,15 @@ class Assessor:
             level="medium" if unread and level == "low" else level,
             stale=model is not self.model or bool(past and past.stale),
             metrics=None if self._in_hook else kamei_metrics(record, past),
-            reasons=reasons_for(change, rows, model, files),
+            reasons=reasons,
             review_order=files,
             unread=unread,
             left_out=left_out_files(change),
-            notes=[*notes, *change.notes, *self.notes, *_age_notes(model, change.author.time, past)],
+            findings=[finding for finding in findings if not finding.dismissed_by],
+            dismissed=[finding for finding in findings if finding.dismissed_by],
+            notes=[*notes, *change.notes, *self.notes, *unfinished, *_age_notes(model, change.author.time, past)],
             writes_code=bool(rows.files) and rows.writes_code,
         )
-
-    def rank(self, base: str, tip: str, order: str) -> list[CommitRisk]:
-        """The non-merge commits of `base..tip` in review order. Both are commit ids."""
-        commits = [commit for commit in list_commits(self._repository, tip, [base]) if not commit.is_merge]
-        latest, model = self._past_and_model(tip)
-        ranked, metrics = [], []
-        for commit, change in zip(commits, self.changes.commits(commits), strict=True):
-            record = change.record
-            past = latest if latest is None or latest.stale else latest.before(commit)
-            risk = model.change_risk(model.rows(record, past))
-            churn = sum(file.churn for file in record.files)
-            ranked.append(CommitRisk(commit.oid, commit.subject, risk, churn, *standing(model, model.changes, risk)))
-            if order == "oneway":
-                metrics.append(kamei_metrics(record, past))
-        if order == "oneway":
-            return [ranked[index] for index in oneway(model.oneway, metrics)]
-        risks, churns = [commit.risk for commit in ranked], [commit.churn for commit in ranked]
-        return [ranked[index] for index in by_risk(order, risks, churns, model.changes.base_rate)]
 
     def _past_and_model(self, tip: str | None) -> tuple[Past | None, Model]:
         past = self._past(tip)

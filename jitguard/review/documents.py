@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from jitguard.documents import VERSION, Document
+from jitguard.findings.finding import Finding
 from jitguard.review.assessment import Assessment, CommitRisk, FileRisk
 from jitguard.review.text import left_out_cause
 
@@ -20,6 +21,8 @@ def assessment_document(assessment: Assessment) -> Document:
         "base_rate": _probability(assessment.base_rate) if scored else None,
         "compared_with": assessment.compared_with if scored else None,
         "metrics": assessment.metrics or {},
+        "findings": list(map(finding_document, assessment.findings)),
+        "dismissed": list(map(finding_document, assessment.dismissed)),
         "reasons": list(assessment.reasons) if scored else [assessment.skipped],
         "review_order": [_file_document(file) for file in assessment.review_order],
         "unread": [file._asdict() for file in assessment.unread],
@@ -32,9 +35,30 @@ def assessment_document(assessment: Assessment) -> Document:
 
 def commit_documents(commits: Sequence[CommitRisk]) -> list[Document]:
     return [
-        {"commit": c.commit, "risk": _probability(c.risk), "churn": c.churn, "risky": c.is_risky, "subject": c.subject}
+        {
+            "commit": c.commit,
+            "risk": _probability(c.risk),
+            "churn": c.churn,
+            "risky": c.is_risky,
+            "subject": c.subject,
+            "reasons": list(c.reasons),
+            "findings": list(map(finding_document, c.findings)),
+        }
         for c in commits
     ]
+
+
+def finding_document(finding: Finding) -> Document:
+    return {
+        "rule": finding.rule,
+        "severity": finding.severity,
+        "path": finding.path,
+        "line": finding.line,
+        "function": finding.function,
+        "message": finding.sentence,
+        "commits": list(finding.commits),
+        "fingerprint": finding.fingerprint,
+    }
 
 
 def _file_document(file: FileRisk) -> Document:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from jitguard.findings.finding import Finding
 from jitguard.review.assessment import Assessment, CommitRisk, FileRisk, LeftOut
 from jitguard.terminal import printable, styled
 from jitguard.wording import counted, multiple, percent, shortened
@@ -12,6 +13,7 @@ from jitguard.wording import counted, multiple, percent, shortened
 _FILES_IN_ONE_LINE = 3
 _PLACES_WIDTH = 80
 _NAMED_FILES = 3
+_FINDINGS, _FINDINGS_IN_HOOK = 50, 5
 
 
 class View(NamedTuple):
@@ -29,28 +31,43 @@ class View(NamedTuple):
 
 
 def hook_text(assessment: Assessment, view: View) -> str:
-    """Nothing for a skipped change, one line for an ordinary one, and detail for a risky one."""
+    """Nothing for a skipped change, one line for an ordinary one, and detail for a risky one. Warnings always show."""
     doubts = _left_out([file for file in assessment.left_out if file.is_doubtful], view)
+    is_high = assessment.level == "high" and not assessment.skipped
+    findings = finding_lines(assessment.findings if assessment.warnings or is_high else (), view, _FINDINGS_IN_HOOK)
     if assessment.skipped:
-        return "\n".join([_nothing_to_score(assessment), *doubts]) if doubts else ""
-    if assessment.level == "high" or assessment.unread:
-        return "\n".join([*_details(assessment, view, 5), *doubts, *_notes(assessment, view)])
-    if not assessment.review_order:
-        said = assessment.reasons[0]
-    elif assessment.writes_code:
-        said = f"{_figure(assessment)}; read first: {_first_places(assessment.review_order, view)}"
+        lines = [_first_line(assessment, view), *findings]
+        return "\n".join([*lines, *doubts, *_notes(assessment, view)]) if findings or doubts else ""
+    if is_high or assessment.unread:
+        lines = [_first_line(assessment, view), *findings, *_details(assessment, view, 5)]
     else:
-        said = f"{_figure(assessment)}; {assessment.reasons[0]} ({_first_places(assessment.review_order, view)})"
-    return "\n".join([f"{_level(assessment, view)}  {said}", *doubts, *_notes(assessment, view)])
+        lines = [f"{_level(assessment, view)}  {_in_brief(assessment, view)}", *findings]
+    return "\n".join([*lines, *doubts, *_notes(assessment, view)])
 
 
 def assessment_text(assessment: Assessment, view: View, *, files: int = 20) -> str:
-    lines = [_nothing_to_score(assessment)] if assessment.skipped else _details(assessment, view, files)
+    lines = [_first_line(assessment, view), *finding_lines(assessment.findings, view, _FINDINGS)]
+    lines += [
+        view.dim(f"  accepted: {f.rule} at {view.path(f.path)}:{f.line}") for f in assessment.dismissed[:_FINDINGS]
+    ]
+    lines += [] if assessment.skipped else _details(assessment, view, files)
     named = [file for file in assessment.left_out if file.is_doubtful or assessment.skipped]
     lines += _left_out(named, view)
     if kinds := Counter(file.kind for file in assessment.left_out if not (file.is_doubtful or assessment.skipped)):
         lines.append(view.dim(f"  not scored: {', '.join(counted(n, f'{kind} file') for kind, n in kinds.items())}"))
     return "\n".join([*lines, *_notes(assessment, view)])
+
+
+def finding_lines(findings: Sequence[Finding], view: View, most: int) -> list[str]:
+    """Two lines for each finding: its rule and place, then what it says."""
+    lines = []
+    for finding in findings[:most]:
+        style, mark = ("medium", "") if finding.severity == "warning" else ("dim", " (note)")
+        rule = styled(finding.rule + mark, style, view.colour)
+        lines += [f"  {rule}  {view.path(finding.path)}:{finding.line}", f"      {printable(finding.sentence)}"]
+    if len(findings) > most:
+        lines.append(f"  and {counted(len(findings) - most, 'more finding')}")
+    return lines
 
 
 def left_out_cause(file: LeftOut) -> str:
@@ -93,12 +110,13 @@ def ranking_text(commits: Sequence[CommitRisk], *, colour: bool = False) -> str:
         lines.append(
             f"{place:>4} {'*' if commit.is_risky else ' '} {commit.commit[:10]}  {risk}  {commit.churn:>6}  {subject}"
         )
+        warnings = [finding for finding in commit.findings if finding.severity == "warning"]
+        lines += [f"{'':5}{line}" for line in finding_lines(warnings, View(colour), _FINDINGS_IN_HOOK)]
     return "\n".join([*lines, styled("     * riskier than the typical commit", "dim", colour)])
 
 
 def _details(assessment: Assessment, view: View, files: int) -> list[str]:
-    lines = [f"{_level(assessment, view)}  {headline(assessment)}"]
-    lines += [f"  {'' if n else 'why':<5} {printable(why)}" for n, why in enumerate(assessment.reasons)]
+    lines = [f"  {'' if n else 'why':<5} {printable(why)}" for n, why in enumerate(assessment.reasons)]
     order = assessment.review_order
     if order:
         places = [_place(file, view) for file in order[:files]]
@@ -112,8 +130,23 @@ def _details(assessment: Assessment, view: View, files: int) -> list[str]:
     return lines + _listed("could not read", [f"{view.path(file.path)}: {file.cause}" for file in assessment.unread])
 
 
-def _nothing_to_score(assessment: Assessment) -> str:
-    return f"jitguard  nothing to score: {assessment.skipped}"
+def _first_line(assessment: Assessment, view: View) -> str:
+    if assessment.skipped:
+        return f"jitguard  nothing to score: {assessment.skipped}{_warned(assessment)}"
+    return f"{_level(assessment, view)}  {headline(assessment)}{_warned(assessment)}"
+
+
+def _in_brief(assessment: Assessment, view: View) -> str:
+    if not assessment.review_order:
+        return assessment.reasons[0] + _warned(assessment)
+    figure, places = _figure(assessment) + _warned(assessment), _first_places(assessment.review_order, view)
+    return (
+        f"{figure}; read first: {places}" if assessment.writes_code else f"{figure}; {assessment.reasons[0]} ({places})"
+    )
+
+
+def _warned(assessment: Assessment) -> str:
+    return f"; {counted(len(assessment.warnings), 'warning')}" if assessment.warnings else ""
 
 
 def _left_out(files: Sequence[LeftOut], view: View) -> list[str]:

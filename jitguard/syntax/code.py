@@ -62,6 +62,11 @@ class Code:
             self._remember(_Stop(end, offset, scanner))
         return code.split(b"\n")[: end - start]
 
+    def raw_line(self, line: int) -> bytes:
+        """A line as it is written, without its ending; empty past the last."""
+        start = _offset_below(self.text, 0, line)
+        return b"" if start is None else self.text[start : self.text.find(b"\n", start) + 1 or None].rstrip(b"\r\n")
+
     def open_at(self, line: int) -> bytes:
         """What covers the start of a line: b"#" a comment, b'"' a string, b"<" markup, b"" nothing."""
         if self.language.name == NOTEBOOK.name:

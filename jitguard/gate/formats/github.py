@@ -1,6 +1,9 @@
 """The gate's verdict as GitHub Actions workflow commands."""
 
-from jitguard.gate.formats.text import explanation, remarks, title, verdict_document, verdict_text
+from collections import Counter
+
+from jitguard.gate.formats.remarks import remarks
+from jitguard.gate.formats.text import explanation, title, verdict_document, verdict_text
 from jitguard.gate.verdict import Verdict
 from jitguard.terminal import printable
 from jitguard.wording import shortened
@@ -14,12 +17,16 @@ _VERDICT_LEVELS = {"passed": "notice", "accepted": "notice", "advisory": "warnin
 def github_log(verdict: Verdict) -> str:
     """The text format, then one annotation for the verdict and one for each of the first remarks."""
     verdict_level = _VERDICT_LEVELS[verdict.outcome]
-    level = "notice" if verdict.outcome == "passed" else "warning"
     commands = [_command(verdict_level, explanation(verdict), title=title(verdict))]
-    commands += [
-        _command(level, found.message, file=found.path, line=found.first, endLine=found.last, title="jitguard")
-        for found in remarks(verdict)[: _PER_LEVEL - (level == verdict_level)]
-    ]
+    counts = Counter([verdict_level])
+    for remark in remarks(verdict):
+        level = "notice" if remark.weight == "note" else "warning"
+        counts[level] += 1
+        if counts[level] <= _PER_LEVEL:
+            heading = f"jitguard: {remark.rule}"
+            commands.append(
+                _command(level, remark.message, file=remark.path, line=remark.first, endLine=remark.last, title=heading)
+            )
     return verdict_text(verdict) + "".join(commands)
 
 

@@ -1,14 +1,13 @@
 """The gate's remarks as a GitLab Code Quality report."""
 
-from hashlib import sha256
-
 from jitguard.documents import Document
-from jitguard.gate.formats.text import explanation, remarks
+from jitguard.gate.formats.remarks import remarks
+from jitguard.gate.formats.text import explanation
 from jitguard.gate.verdict import Verdict
 from jitguard.git.repository import encode
 from jitguard.terminal import printable
 
-_SEVERITIES = {"passed": "info", "accepted": "minor", "advisory": "minor", "failed": "major"}
+_SEVERITIES = {"note": "info", "warning": "minor", "error": "major"}
 
 
 def code_quality_document(verdict: Verdict) -> list[Document]:
@@ -18,9 +17,8 @@ def code_quality_document(verdict: Verdict) -> list[Document]:
         {
             "description": remark.message + outcome,
             "check_name": f"jitguard/{remark.rule}",
-            # One remark per file, so it keeps its identity while later pushes move its lines.
-            "fingerprint": sha256(encode(f"{remark.rule}:{remark.path}")).hexdigest(),
-            "severity": _SEVERITIES[verdict.outcome],
+            "fingerprint": remark.fingerprint,
+            "severity": _SEVERITIES[remark.weight],
             "location": {
                 "path": encode(remark.path).decode(errors="replace"),
                 "lines": {"begin": remark.first, "end": remark.last},

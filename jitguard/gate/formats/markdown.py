@@ -6,6 +6,7 @@ Text from the repository goes in code spans, where it makes no markup, link, men
 import re
 from collections.abc import Sequence
 
+from jitguard.findings.finding import Finding
 from jitguard.gate.formats.text import LISTED, explanation, title
 from jitguard.gate.verdict import Verdict
 from jitguard.review.assessment import Assessment, CommitRisk, FileRisk
@@ -13,8 +14,9 @@ from jitguard.review.text import fix_note, headline, left_out_cause, risk_text
 from jitguard.terminal import printable
 from jitguard.wording import counted, shortened
 
-_TABLE_BYTES = 12_000
-"""Four tables and the rest stay within the 65,536 characters of a GitHub comment."""
+_TABLE_BYTES = 9_000
+"""Six tables and the rest stay within the 65,536 characters of a GitHub comment."""
+_FINDINGS_HEADER = "| Rule | Place | Finding |\n|---|---|---|"
 _OPEN_ROWS = 10
 _WORD = re.compile(r'`[\w .-]+`[.,;]?(?!\S)|".*"$|\S+')
 """A command in backticks, a quoted subject, or a run of other characters."""
@@ -24,6 +26,9 @@ _PLAIN_WORD = re.compile(r"""`[\w .-]+`[.,;]?|[("]?(?:[^\W_]|'|-(?=[a-z])|[.,](?
 def markdown(verdict: Verdict) -> str:
     assessment = verdict.assessment
     blocks = [f"### {title(verdict)}", _prose(explanation(verdict))]
+    shows_notes = assessment.warnings or assessment.level == "high" or verdict.failing_findings
+    blocks.append(_table("Findings", _FINDINGS_HEADER, _finding_rows(assessment.findings if shows_notes else ())))
+    blocks.append(_table("Accepted in a comment", _FINDINGS_HEADER, _finding_rows(assessment.dismissed)))
     if not assessment.skipped:
         blocks.append(f"**{assessment.level.capitalize()}**: {_prose(headline(assessment))}")
         blocks.append("\n".join(f"- {_prose(reason)}" for reason in assessment.reasons))
@@ -45,6 +50,10 @@ def markdown(verdict: Verdict) -> str:
         "A risk in bold is above the typical one.</sub>",
     ]
     return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _finding_rows(findings: Sequence[Finding]) -> list[Sequence[str]]:
+    return [(f"{f.rule} ({f.severity})", _code(f"{f.path}:{f.line}"), _prose(f.sentence)) for f in findings]
 
 
 def _unread_rows(assessment: Assessment) -> list[Sequence[str]]:

@@ -5,42 +5,35 @@ from urllib.parse import quote
 
 from jitguard import __version__
 from jitguard.documents import Document
-from jitguard.gate.formats.text import RISKY_FILE, UNREAD_FILE, Remark, explanation, remarks, verdict_document
+from jitguard.gate.formats.remarks import REMARK_RULES, Remark, remarks
+from jitguard.gate.formats.text import explanation, verdict_document
 from jitguard.gate.verdict import Verdict
 from jitguard.git.repository import encode
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
-_LEVELS = {"passed": "note", "accepted": "warning", "advisory": "warning", "failed": "error"}
-_RULES = {
-    RISKY_FILE: (
-        "Risky change",
-        "This file's change resembles past changes that later needed a fix.",
-        "Review these lines first. The risk is an estimate from history: no defect was found in them.",
-    ),
-    UNREAD_FILE: (
-        "Source that could not be scored",
-        "This source file is binary, too large, or a link to other text.",
-        "Review the file. If a program writes it, list it under paths.exclude on the base branch.",
-    ),
-}
 
 
 def sarif_document(verdict: Verdict) -> Document:
     rules = [
-        {"id": rule, "shortDescription": {"text": short}, "fullDescription": {"text": full}, "help": {"text": advice}}
-        for rule, (short, full, advice) in _RULES.items()
+        {
+            "id": name,
+            "shortDescription": {"text": name.replace("-", " ").capitalize()},
+            "fullDescription": {"text": rule.says},
+            "help": {"text": rule.advice},
+        }
+        for name, rule in REMARK_RULES.items()
     ]
     facts = verdict_document(verdict)
     kept = ("passed", "outcome", "fail_above", "accepted_by_label", "model", "risk", "percentile", "base", "head")
     run = {
         "tool": {"driver": {"name": "jitguard", "version": __version__, "rules": rules}},
-        "results": [_result(remark, _LEVELS[verdict.outcome]) for remark in remarks(verdict)],
+        "results": list(map(_result, remarks(verdict))),
         "properties": {"summary": explanation(verdict), **{key: facts[key] for key in kept if facts[key] is not None}},
     }
     return {"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}
 
 
-def _result(remark: Remark, level: str) -> Document:
+def _result(remark: Remark) -> Document:
     location = {
         "artifactLocation": {"uri": quote(encode(remark.path))},
         "region": {"startLine": remark.first, "endLine": remark.last},
@@ -49,7 +42,9 @@ def _result(remark: Remark, level: str) -> Document:
     text = re.sub(r"[\\\[\]]", r"\\\g<0>", remark.message).replace("{", "{{").replace("}", "}}")
     return {
         "ruleId": remark.rule,
-        "level": level,
+        "level": remark.weight,
         "message": {"text": text},
         "locations": [{"physicalLocation": location}],
+        # GitHub reads only the first of these.
+        "partialFingerprints": {"primaryLocationLineHash": remark.fingerprint, "jitguard/v1": remark.fingerprint},
     }

@@ -1,29 +1,17 @@
-"""The gate's verdict as text and JSON, and the remarks that the other formats place on changed lines."""
-
-from typing import NamedTuple
+"""The gate's verdict as text and JSON."""
 
 from jitguard.documents import Document, to_json
 from jitguard.gate.verdict import Verdict
 from jitguard.review.documents import assessment_document, commit_documents
-from jitguard.review.text import View, assessment_text, fix_note, ranking_text, risk_text
+from jitguard.review.text import View, assessment_text, ranking_text
 from jitguard.terminal import printable, styled
-from jitguard.wording import counted, percent, shortened
+from jitguard.wording import counted, listed, shortened
 
 LISTED = 50
 """Files and commits in a format for people. JSON has them all."""
-RISKY_FILE, UNREAD_FILE = "risky-change", "unread-source"
 
 _TITLES = {"passed": "passed", "accepted": "risk accepted", "advisory": "would fail", "failed": "failed"}
 _STYLES = {"passed": "low", "accepted": "medium", "advisory": "medium", "failed": "high"}
-_FILES_WHEN_NONE_IS_RISKY = 3
-
-
-class Remark(NamedTuple):
-    rule: str
-    path: str
-    first: int
-    last: int
-    message: str
 
 
 def title(verdict: Verdict) -> str:
@@ -33,47 +21,32 @@ def title(verdict: Verdict) -> str:
 def explanation(verdict: Verdict) -> str:
     """Why the outcome is what it is, and what would change it."""
     assessment, settings = verdict.assessment, verdict.settings
-    if assessment.skipped:
-        return f"Nothing to score: {assessment.skipped}."
     sentences = []
-    if assessment.review_order or not assessment.unread:
+    if assessment.skipped:
+        sentences.append(f"Nothing to score: {assessment.skipped}.")
+    elif assessment.review_order or not assessment.unread:
         side = "above" if verdict.is_above_threshold else "within"
         sentences.append(f"Risk percentile {assessment.percentile} is {side} the limit of {settings.fail_above:g}.")
     if assessment.unread:
         sentences.append(f"{counted(len(assessment.unread), 'source file')} could not be scored.")
+    if failing := verdict.failing_findings:
+        rules = listed(sorted({finding.rule for finding in failing}))
+        sentences.append(f"`gate.fail_on` names {rules}, with {counted(len(failing), 'finding')}.")
+        if any(finding.dismissed_by for finding in failing):
+            sentences.append("A comment that the change itself adds does not accept a finding here.")
     if verdict.outcome == "accepted":
         sentences.append(f'The label "{settings.accept_label}" accepts the risk.')
     elif verdict.outcome == "advisory":
         sentences.append("The gate is advisory, so it does not fail.")
     elif verdict.outcome == "failed":
         remedy = "Split the change"
-        if not verdict.is_above_threshold:
+        if verdict.failing_findings:
+            remedy = "Correct what was found"
+        elif not verdict.is_above_threshold:
             remedy = "List generated files under `paths.exclude` on the base branch"
         label = settings.accept_label
         sentences.append(remedy + (f', or review it and add the label "{label}".' if label else "."))
     return " ".join(sentences)
-
-
-def remarks(verdict: Verdict) -> list[Remark]:
-    """Unread files, then the riskiest added lines of each risky file, in review order."""
-    assessment = verdict.assessment
-    found = [Remark(UNREAD_FILE, path, 1, 1, f"Not scored: {cause}.") for path, cause in assessment.unread]
-    located = [(place, file) for place, file in enumerate(assessment.review_order, 1) if file.lines]
-    risky = [(place, file) for place, file in located if file.is_risky]
-    if not risky and verdict.is_above_threshold:
-        risky = located[:_FILES_WHEN_NONE_IS_RISKY]
-    for place, file in risky:
-        line, note = file.lines[0], fix_note(file)
-        if file.multiple is None:
-            risk = f"{percent(file.risk)} chance that this file's change needs a fix"
-        else:
-            risk = f"{risk_text(file)} the typical risk of a file's change (starter model)"
-        message = (
-            f"Review order {place} of {len(assessment.review_order)}: {risk}. "
-            f"Start at line {line.line}.{f' Earlier: {note}.' if note else ''}"
-        )
-        found.append(Remark(RISKY_FILE, file.path, line.first, line.last, printable(message)))
-    return found
 
 
 def verdict_text(verdict: Verdict, *, colour: bool = False, heading: str = "") -> str:

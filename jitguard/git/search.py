@@ -1,0 +1,93 @@
+"""Searching the files of a commit for fixed strings, in the background."""
+
+import os
+import subprocess
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from jitguard.git.repository import NOT_FOUND, GitError, Repository, decode
+
+_GREP = (
+    "grep",
+    "-I",
+    "-n",
+    "-z",
+    "-F",
+    "--no-color",
+    "--no-column",
+    "--no-textconv",
+    "--no-recurse-submodules",
+    "-f",
+    "-",
+)
+
+
+class Hit(NamedTuple):
+    """A line that holds one of the strings."""
+
+    path: str
+    line: int
+    """Counted from 0."""
+    text: bytes
+
+
+class Query:
+    """A git command that runs while the caller does other work."""
+
+    def __init__(self, repository: Repository, *arguments: str, stdin: bytes = b"") -> None:
+        self._name = arguments[0]
+        self._process = repository.start(*arguments, errors=subprocess.PIPE)
+        assert self._process.stdin
+        with self._process.stdin as requests:
+            requests.write(stdin)
+        self._process.stdin = None
+
+    def output(self, timeout: float | None) -> bytes:
+        """Raises `GitError` if git failed, and `TimeoutError` if it has not ended in time."""
+        try:
+            output, errors = self._process.communicate(timeout=timeout)
+        except subprocess.TimeoutExpired:
+            self.cancel()
+            raise TimeoutError from None
+        if self._process.returncode not in (0, NOT_FOUND):
+            raise GitError(f"git {self._name} failed: {' '.join(decode(errors).split())}")
+        return output
+
+    def cancel(self) -> None:
+        if self._process.returncode is None:
+            self._process.kill()
+            self._process.communicate()
+
+
+def grep(repository: Repository, commit: str | None, needles: Iterable[bytes], paths: Sequence[str] = ()) -> Query:
+    """Start a search of a commit's files or, for None, of the work tree's tracked files. `paths` are pathspecs."""
+    return Query(repository, *_GREP, *filter(None, [commit]), "--", *paths, stdin=b"\n".join(needles) + b"\n")
+
+
+def parse_hits(output: bytes, commit: str | None) -> list[Hit]:
+    hits = []
+    position, prefix = 0, len(commit) + 1 if commit else 0
+    while position < len(output):
+        # A path may hold a line break, and a line a NUL, so the fields are cut in turn.
+        path_end = output.index(b"\0", position)
+        number_end = output.index(b"\0", path_end + 1)
+        end = output.index(b"\n", number_end)
+        path, line = decode(output[position + prefix : path_end]), int(output[path_end + 1 : number_end]) - 1
+        hits.append(Hit(path, line, output[number_end + 1 : end]))
+        position = end + 1
+    return hits
+
+
+def unstaged_paths(repository: Repository) -> Query:
+    """Start listing, with NULs between them, the tracked files that may differ from the index."""
+    return Query(repository, "diff-files", "--name-only", "-z", "--ignore-submodules")
+
+
+def has_whole_work_tree(repository: Repository) -> bool:
+    return bool(repository.work_tree) and not os.path.exists(
+        os.path.join(repository.git_dir, "info", "sparse-checkout")
+    )
+
+
+def list_files(repository: Repository, commit: str) -> list[str]:
+    return decode(repository.run("ls-tree", "-r", "-z", "--name-only", commit)).split("\0")[:-1]
