@@ -12,7 +12,7 @@ from typing import Annotated
 import typer
 
 from jitguard import __version__
-from jitguard.cli import blame, check, dataset, gate, install, links, report, starter, study, train
+from jitguard.cli import blame, check, dataset, gate, install, links, rank, report, starter, study, train
 from jitguard.errors import JitguardError
 from jitguard.terminal import warn
 
@@ -27,7 +27,7 @@ for command in (
     install.install,
     install.uninstall,
     check.check,
-    check.rank,
+    rank.rank,
     gate.gate,
     blame.blame,
     links.links,

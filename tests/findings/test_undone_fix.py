@@ -108,5 +108,5 @@ def test_a_declared_revert_gets_a_note(repo, undone):
 def test_a_fix_on_another_branch_is_not_undone(repo, undone):
     with_fix(repo)
     repo.git("switch", "--quiet", "-c", "side", "HEAD~")
-    repo.commit("Check the time", {"auth.py": FIXED})
+    repo.commit("Add an expiry time", {"auth.py": FIXED})
     assert undone({"auth.py": FAULTY}) == []
