@@ -3,7 +3,7 @@
 import json
 import sqlite3
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager, suppress
 
 from jitguard.changes.records import CommitRecord
@@ -14,6 +14,7 @@ from jitguard.history.database import Database
 from jitguard.history.mining import mine, mine_in_parallel
 from jitguard.history.past import Past
 from jitguard.history.store import History
+from jitguard.history.tables import ResultRow
 from jitguard.lock import Busy, write_lock
 from jitguard.parallel import Progress, no_progress
 from jitguard.settings import PathSettings
@@ -26,6 +27,8 @@ _SAVE_EVERY_SECONDS = 10.0
 _READER_WAIT_SECONDS = 0.05
 _WRITER_WAIT_SECONDS = 30.0
 _CANNOT_WRITE = (Busy, sqlite3.OperationalError, OSError)
+_INHERITED_FLAGS = "fix flag in the replaced store"
+"""The flags go with the model in use, so they outlive a rebuild, even one that covers only some commits."""
 
 
 def open_history(repository: Repository) -> History | None:
@@ -62,9 +65,12 @@ def build_history(
     known = history.parents() if history is not None and history.database.is_whole() else {}
     regrafted = any(known.get(commit.oid, commit.parents) != commit.parents for commit in commits)
     if history is None or not known or regrafted or is_outdated(history, repository, paths):
+        flags = _fix_flags(history, known) if history is not None and known else {}
         if history is not None:
             history.close()
         history, known = _empty_history(repository, paths), {}
+        history.database.set_results(_INHERITED_FLAGS, "", flags)
+        history.save()
     try:
         _use_mailmap(history, repository, commits[-1].oid)
         new = [commit for commit in commits if commit.oid not in known]
@@ -145,6 +151,16 @@ def _empty_history(repository: Repository, paths: PathSettings) -> History:
     return history
 
 
+def _fix_flags(history: History, oids: Iterable[str]) -> dict[str, bytes]:
+    own = {oid: bytes([history.fixes[history.mined_number(oid)]]) for oid in oids}
+    return history.database.results(_INHERITED_FLAGS, "") | own
+
+
+def _add(history: History, mined: CommitRecord, is_fix: IsFix) -> None:
+    inherited = history.database.select(ResultRow, "kind = ? AND oid = ?", _INHERITED_FLAGS, mined.commit.oid)
+    history.add(mined, is_fix=any(inherited[0].value) if inherited else is_fix(mined))
+
+
 def _use_mailmap(history: History, repository: Repository, tip: str | None) -> None:
     content = repository.blob(f"{tip}:.mailmap") if tip else None
     history.use_mailmap((content or b"").decode("utf-8-sig", "replace"))
@@ -159,7 +175,7 @@ def _record(
 ) -> None:
     saved_at = time.monotonic()
     for mined in mine_in_parallel(repository, _mined_under(history), commits, progress):
-        history.add(mined, is_fix=is_fix(mined))
+        _add(history, mined, is_fix)
         if time.monotonic() - saved_at > _SAVE_EVERY_SECONDS:
             history.save()
             saved_at = time.monotonic()
@@ -175,7 +191,7 @@ def _record_until(
 ) -> None:
     with suppress(TimeoutError):
         for mined in mine(repository, _mined_under(history), commits, deadline=deadline):
-            history.add(mined, is_fix=is_fix(mined))
+            _add(history, mined, is_fix)
             if time.monotonic() > deadline:
                 break
     history.save()

@@ -5,6 +5,7 @@ from array import array
 
 from jitguard.history.database import Database
 from jitguard.history.update import open_history
+from jitguard.linking.linked import mined_history
 from jitguard.project import Project
 from tests.repos import branchy_function
 
@@ -48,3 +49,17 @@ def test_a_long_array_survives_growing_and_shrinking(tmp_path):
     database.refresh()
     assert list(database.array("squares")) == [1]
     database.close()
+
+
+def test_stored_fix_flags_outlive_rebuilds_by_other_commands(repo):
+    subjects = ["Start", "Fix a crash", "Tidy", "Go on"]
+    commits = [repo.commit(subject, {"a.py": branchy_function("a", size)}) for size, subject in enumerate(subjects, 2)]
+    with Project.open(repo.path) as project, mined_history(project) as mined:
+        mined.assume_fixes({commits[2]})
+        mined.keep_fixes()
+    for excluded, revision in [("x", "HEAD~2"), ("y", "HEAD")]:
+        repo.write({"jitguard.toml": f'[paths]\nexclude = ["{excluded}/"]\n'})
+        with Project.open(repo.path) as project, mined_history(project, revision) as mined:
+            assert mined.newly_mined == len(mined.commits)
+    with Project.open(repo.path) as project, open_history(project.repository) as history:
+        assert list(history.fixes) == [0, 0, 1, 0]
