@@ -18,9 +18,8 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-_VENDORED = _words(
-    "vendored _vendor third_party third-party thirdparty 3rdparty node_modules bower_components site-packages"
-)
+_VENDORED = _words("vendored _vendor node_modules bower_components site-packages")
+_THIRD_PARTIES = _words("third_party third-party thirdparty 3rdparty")
 _ASSETS = _words("assets static public www web wwwroot js javascript javascripts lib libs deps")
 _GENERATED = _words("generated __generated__ generated-sources gen-java")
 _GENERATED_ENDINGS = tuple(
@@ -30,10 +29,11 @@ _GENERATED_ENDINGS = tuple(
 )
 _TESTS = _words(
     "tests __tests__ __mocks__ __fixtures__ testsuite testdata test-data test_data unittests unit_tests "
-    "androidtest testfixtures integration-tests benches"
+    "androidtest testfixtures integration-tests integration_tests unit-tests e2e-tests benches __test__ "
+    "test-resources regtest"
 )
 _TESTS_OR_FEATURES = _words("test e2e fixtures benchmarks cypress")
-_TESTS_AT_THE_TOP = _words("spec t testing")
+_TESTS_AT_THE_TOP = _words("spec t testing testcases test-cases test_cases") | {"test cases"}
 _SOURCE_ROOTS = _words("src source lib app")
 _WORKSPACES = _words("packages apps services crates modules libs cmd internal pkg")
 _DOCS = _words("doc docs documentation man xdocs example examples samples")
@@ -59,12 +59,18 @@ class PathNames:
         # CocoaPods' folder has a capital; `pods` is common in code about Kubernetes.
         if "/Pods/" in f"/{self._path}":
             return Convention("it is under Pods/")
-        if "vendor" in self._folders and _VENDORED.isdisjoint(self._folders):
-            above = self._folders[: self._folders.index("vendor")]
-            is_sure = not above or above[-1] in _ASSETS or self._name.endswith(".go")
-            # In a shop's app/, a vendor is somebody who sells.
-            return Convention("it is under vendor/", is_sure) if is_sure or "app" not in above else None
-        return self._under(_VENDORED)
+        if convention := self._under(_VENDORED):
+            return convention
+        for depth, folder in enumerate(self._folders):
+            if folder != "vendor" and folder not in _THIRD_PARTIES:
+                continue
+            above, below = self._folders[:depth], self._folders[depth + 1 : depth + 2]
+            is_usual = (self._name.endswith(".go") or below == ["assets"]) if folder == "vendor" else depth == 1
+            is_sure = not above or above[-1] in _ASSETS or (is_usual and above != ["app"])
+            # In an app/, a vendor is somebody who sells, and a third party is a service that it calls.
+            if is_sure or "app" not in above:
+                return Convention(f"it is under {folder}/", is_sure)
+        return None
 
     def generated(self) -> Convention | None:
         ending = next((ending for ending in _GENERATED_ENDINGS if self._name.endswith(ending)), None)
@@ -75,8 +81,13 @@ class PathNames:
         doubtful = []
         for depth, folder in enumerate(folders):
             here = Convention(f"it is under {folder}/")
-            if folder in _TESTS or folder.endswith((".tests", ".test", "-tests", "_tests")):
+            if folder in _TESTS or folder.endswith((".tests", ".test")):
                 return here
+            if folder.endswith(("-tests", "_tests", " tests")):
+                # Among the sources, ab_tests/ and lab-tests/ are features.
+                if not is_code or _SOURCE_ROOTS.isdisjoint(folders[:depth]):
+                    return here
+                doubtful.append(here.cause)
             if depth == 0 and folder in _TESTS_AT_THE_TOP:
                 return here
             if folder in _TESTS_OR_FEATURES:
