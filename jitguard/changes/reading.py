@@ -14,9 +14,9 @@ from jitguard.git.patch import Content, FileDiff, Span
 from jitguard.git.repository import Repository, decode
 from jitguard.settings import PathSettings
 from jitguard.syntax.attributes import ATTRIBUTES_FILE, Attributes
-from jitguard.syntax.code import Code
 from jitguard.syntax.kinds import SOURCE, FileKind, Sorter, Sorting, kind_by_path
 from jitguard.syntax.languages import PLAIN, language_of
+from jitguard.syntax.preprocessor import live_code
 
 MAX_ANALYSED_LINES = 50_000
 """Added source lines per change whose text is analysed, and as many removed ones. The rest is only counted."""
@@ -122,8 +122,9 @@ class Reader:
                 continue
             old_text, new_text = self.texts.old(diff), self.texts.new(diff)
             language = language_of(diff.path, new_text or old_text) or PLAIN
-            old, new = Code(old_text, language), Code(new_text, language)
-            if diff.path != diff.old_path and self._sort_old(diff, before).kind is not FileKind.SOURCE:
+            old, new = live_code(old_text, language), live_code(new_text, language)
+            may_arrive = diff.path != diff.old_path or (old_text and not language_of(diff.old_path, old_text))
+            if may_arrive and self._sort_old(diff, before).kind is not FileKind.SOURCE:
                 # Code that was never scored goes live.
                 spans = [Span(0, 0, 0, new.text.count(b"\n"))]
             else:

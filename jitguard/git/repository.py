@@ -15,6 +15,8 @@ NOT_FOUND = 1
 """The exit code of a git query that worked and found nothing."""
 
 _HEAD_BYTES = 8000
+_CHEAP_TO_SKIP_BYTES = 500_000
+"""Reading past this much of an object costs less than starting git again."""
 _OPTIONS = ("-c", f"core.bigFileThreshold={MAX_FILE_BYTES}", "-c", "core.fsmonitor=false")
 _ENVIRONMENT = {
     # A partial clone would otherwise go to the network for each missing object.
@@ -170,8 +172,8 @@ class Repository:
     def text(self, *arguments: str) -> str:
         return decode(self.run(*arguments)).removesuffix("\n")
 
-    def read_object(self, name: str) -> tuple[str, bytes] | None:
-        """The id and content of the object that git knows by `name`, or None."""
+    def read_object(self, name: str, *, limit: int | None = None) -> tuple[str, bytes] | None:
+        """The id and content, up to `limit` bytes, of the object that git knows by `name`, or None."""
         if "\n" in name:
             return None
         self._reader = self._reader or self.start("cat-file", "--batch")
@@ -185,12 +187,18 @@ class Repository:
             self.close()
         if len(header) != 3 or not header[2].isdigit():
             return None
-        content = replies.read(int(header[2]))
+        size = int(header[2])
+        if limit is not None and size > limit + _CHEAP_TO_SKIP_BYTES:
+            head = replies.read(limit)
+            self._reader.kill()
+            self.close()
+            return header[0].decode(), head
+        content = replies.read(size)
         if not replies.read(1):
             # git exits in the middle of a damaged object.
             self.close()
             return None
-        return header[0].decode(), content
+        return header[0].decode(), content[:limit]
 
     def blob(self, name: str) -> bytes | None:
         """The content of a blob, named by id or as `REV:path`; None if there is none."""
@@ -199,11 +207,8 @@ class Repository:
 
     def blob_head(self, blob: str) -> bytes:
         """The first bytes of a blob that may be huge; none if it is missing."""
-        with self.start("cat-file", "blob", blob) as process:
-            assert process.stdout
-            head: bytes = process.stdout.read(_HEAD_BYTES)
-            process.kill()
-        return head
+        found = self.read_object(blob, limit=_HEAD_BYTES)
+        return found[1] if found else b""
 
     def files_at(self, commit: str | None) -> Callable[[str], bytes | None]:
         """A function from a path to that commit's file, or to None if there is none."""

@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from jitguard.changes.change import Change
+from jitguard.changes.change import Change, ChangedFile
 from jitguard.changes.edits import FileEdits
 from jitguard.features.rows import CHANGE_FEATURES, Rows
 from jitguard.model.risk import Model
 from jitguard.review import counts
 from jitguard.review.assessment import FileRisk
-from jitguard.syntax.kinds import FileKind
+from jitguard.syntax.kinds import FileKind, kind_by_path
 from jitguard.wording import counted, shortened
 
 MAX_REASONS = 4
@@ -117,6 +117,8 @@ def reasons_for(change: Change, rows: Rows, model: Model, files: Sequence[FileRi
         if not tests or any(file.sorting.kind is FileKind.SOURCE and file.diff.blob for file in change.files):
             return []
         changed = "only tests changed" if len(tests) == len(change.files) else "tests changed, but no production code"
+        if moved := sum(map(_was_production_code, tests)):
+            changed = f"moves {counted(moved, 'file')} to the tests, and adds no production code"
         return [f"{changed}: {deletion}" if deletion else changed]
     values = dict(zip(CHANGE_FEATURES, rows.change, strict=False))
     facts = _Facts(values, [file.edits for file in change.files if file.edits], files)
@@ -130,6 +132,10 @@ def reasons_for(change: Change, rows: Rows, model: Model, files: Sequence[FileRi
         if sum(values[name] for name in _CARRIED) > values["new_lines"] + values["dropped_lines"]:
             reasons.append(f"mostly not new code: {', '.join(carried)}")
     return [*reasons, deletion] if deletion else reasons
+
+
+def _was_production_code(test: ChangedFile) -> bool:
+    return kind_by_path(test.diff.old_path) is FileKind.SOURCE and kind_by_path(test.path) is FileKind.TEST
 
 
 def _raised(facts: _Facts, contributions: Mapping[str, float]) -> Iterator[str]:

@@ -37,7 +37,11 @@ class Imports(NamedTuple):
     opening: re.Pattern[bytes] | None
 
     def starts(self, code: bytes) -> bool:
-        return self.statement.match(code.lstrip()) is not None
+        """False if another statement follows on the line, as in `import pdb; pdb.set_trace()`."""
+        if not self.statement.match(code.lstrip()):
+            return False
+        statements = (part.strip() for part in code.split(b";")[1:])
+        return all(self.statement.match(part + b";") for part in statements if part)
 
     def among(self, code: Sequence[bytes], start: int, raw_lines: Callable[[], Sequence[bytes]]) -> list[int]:
         """The imports among the `code` of the lines from `start`, counting each line of a list of them."""

@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 
 import pytest
 
@@ -62,15 +63,18 @@ def test_an_edit_inside_a_long_docstring_is_no_code(repo):
     [
         ({"app.js": f"/*\n{SCRIPT}*/\n"}, {"app.js": SCRIPT}),
         ({"examples/app.js": SCRIPT}, {"examples/app.js": None, "app.js": SCRIPT}),
+        ({"app.c": f"#if 0\n{SCRIPT}#endif\n"}, {"app.c": SCRIPT}),
+        ({"app.c": f"# if (0) // Later.\r\n{SCRIPT}#endif\n"}, {"app.c": f"{SCRIPT}#if 0\n#endif\n"}),
+        ({"app": SCRIPT}, {"app": f"#!/usr/bin/env node\n{SCRIPT}"}),
     ],
-    ids=["uncommented", "moved in"],
+    ids=["uncommented", "moved in", "switched on", "switch moved below", "made a script"],
 )
 def test_code_that_goes_live_is_new(repo, before, after):
     repo.commit("Start", before)
     repo.stage(after)
     result = repo.json("check")
-    assert "30 new lines of production code" in result["reasons"]
-    assert churn(result)["app.js"] >= 30
+    assert re.search(r"\b3[01] new lines of production code", " ".join(result["reasons"]))
+    assert sum(churn(result).values()) >= 30
 
 
 def test_code_that_is_commented_out_is_removed(repo):
@@ -130,3 +134,16 @@ def test_vendored_lines_are_no_churn(repo):
     repo.commit("Start", {"app.py": CODE})
     repo.commit("Use a library", {"app.py": CODE + "y = 2\n", "vendor/queue.py": CODE})
     assert repo.json("rank", "HEAD~..HEAD")["commits"][0]["churn"] == 1
+
+
+def test_a_statement_after_an_import_is_code(repo):
+    repo.stage({"app.py": "import os; import re\nimport pdb; pdb.set_trace()\n"})
+    assert "1 new line of production code" in repo.json("check")["reasons"]
+
+
+def test_the_start_of_a_large_blob_is_read_between_other_objects(repo):
+    repo.commit("Start", {"large.bin": "\0ab" * 400_000, "small.bin": "\0cd" * 4000, "a.py": "a\n"})
+    with Repository(repo.path) as repository:
+        for name, start in [("large", b"\0ab"), ("small", b"\0cd")]:
+            assert repository.blob_head(f"HEAD:{name}.bin") == (start * 4000)[:8000]
+            assert repository.blob("HEAD:a.py") == b"a\n"

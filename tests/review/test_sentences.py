@@ -126,3 +126,9 @@ def test_documents_carry_the_version(repo, command):
     repo.commit("Start", {"a.py": "x = 1\n"})
     repo.commit("Fix x", {"a.py": "x = 2\n"})
     assert repo.json(*command.split())["jitguard_version"] == __version__
+
+
+def test_moving_code_to_the_tests_is_more_than_a_change_of_tests(repo):
+    repo.commit("Start", {"app.py": CODE})
+    repo.stage({"app.py": None, "tests/app.py": CODE})
+    assert repo.json("check")["reasons"] == ["moves 1 file to the tests, and adds no production code"]

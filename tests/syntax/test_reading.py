@@ -7,6 +7,7 @@ import pytest
 
 from jitguard.syntax.code import Code, code_of_file
 from jitguard.syntax.languages import LANGUAGES, NOTEBOOK, PLAIN, language_of
+from jitguard.syntax.preprocessor import live_code
 
 SAMPLES = [
     ("py", '# Licence, (c) =\n"""gone\ngone\n"""\nseen = 1  # gone\n'),
@@ -162,3 +163,16 @@ def test_a_notebook_on_one_line_is_read_in_its_kernels_language():
 def test_language_by_name_and_first_bytes(path, head, name):
     language = language_of(path, head)
     assert (language and language.name) == name
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "#if 0\ngone\n#ifdef A\ngone\n#else\ngone\n#endif\ngone\n#else\nseen\n#endif\nseen\n",
+        "#if false /* gone */\ngone\n/*\n#endif\n*/\ngone\n#elif A\nseen\n#endif\n",
+        "/*\n#if 0\n*/\nseen\n#if 0 || A\nseen\n#endif\n",
+    ],
+)
+def test_only_what_if_0_switches_off_is_no_code(text):
+    code = b"".join(live_code(text.encode(), language_of("a.c")).lines(0, 99))
+    assert (code.count(b"seen"), code.count(b"gone")) == (text.count("seen"), 0)
