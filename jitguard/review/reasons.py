@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from jitguard.changes.change import Change, ChangedFile
+from jitguard.changes.change import Change
 from jitguard.changes.edits import FileEdits
+from jitguard.changes.reading import ChangedFile
 from jitguard.features.rows import CHANGE_FEATURES, Rows
 from jitguard.model.risk import Model
 from jitguard.review import counts

@@ -51,6 +51,9 @@ class Code:
         """The code of each line from `start` up to `end`, or up to the last line."""
         if self.language.name == NOTEBOOK.name:
             return [line.code for line in self._notebook[start:end]]
+        if self._ends_lines_with_cr:
+            code = code_of_file(self._plain_text.replace(b"\r", b"\n"), self.language)
+            return [b"; ".join(line for line in code.split(b"\n") if line.strip()), b""][start:end]
         first = self._stop_at(start) if start < end else None
         if not first:
             return []
@@ -78,6 +81,11 @@ class Code:
     def _plain_text(self) -> bytes:
         text = self.text.removeprefix(BYTE_ORDER_MARK)
         return text.replace(b"\r\n", b"\n") if b"\r" in text else text
+
+    @cached_property
+    def _ends_lines_with_cr(self) -> bool:
+        """To git such a file is one line, but its first comment does not reach to its end."""
+        return self._plain_text.find(b"\n") == len(self._plain_text) - 1 and b"\r" in self._plain_text
 
     @cached_property
     def _stops(self) -> list[_Stop]:

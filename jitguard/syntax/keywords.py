@@ -32,10 +32,14 @@ _USES = {
     ("python", b"case"): rb"(?m)^[ \t]*+case [^=\n][^\n]*:",
     ("php", b"match"): rb"(?<![\w$>:])match *\(",
     ("rust", b"for"): rb"\bfor [^{;\n]{1,200} in ",
+    ("swift", b"for"): rb"(?m)(?:^|[{;:])[ \t]*+for [^{;\n]{1,200} in\b",
     ("scala", b"case"): rb"\bcase (?!class |object )",
     ("swift", b"case"): rb"\bcase [^\n]{1,200}:\s",
     ("ruby", b"loop"): rb"(?<![\w.@:])loop (?:do|\{)",
 }
+_LANGUAGES_WITHOUT = {b"case": "rust kotlin lua r julia", b"while": "go", b"do": "go rust python notebook"}
+_NEVER_BEFORE_A_COLON = (b"if", b"for", b"while", b"case")
+"""There they name an argument or a key, as in `{for: "name"}`."""
 _CONTROL = (b"if", b"else", b"case", b"for", b"while", b"do", b"return", b"break", b"continue")
 _DOUBTFUL = frozenset([*_LANGUAGES_WITH, *_CONTROL])
 _NAME_MARKS = (b".", b"$", b"->", b"@")
@@ -45,13 +49,21 @@ def keyword_counts(words: Counter[bytes], code: bytes, language: Language) -> di
     """`words`, which counts those of `code`, with each keyword counted only where it is one."""
     counts = dict(words)
     for word in _DOUBTFUL.intersection(words):
-        if word in _LANGUAGES_WITH and language.name not in _LANGUAGES_WITH[word].split():
+        if not _has_keyword(language, word):
             counts[word] = 0
         elif use := _USES.get((language.name, word)):
             counts[word] = len(re.findall(use, code))
         else:
             counts[word] -= sum(_count_as_name(mark + word, code, language) for mark in _NAME_MARKS)
+            if word in _NEVER_BEFORE_A_COLON and word + b":" in code:
+                counts[word] -= len(re.findall(rb"(?<![\w.$@>])" + word + b":", code))
     return counts
+
+
+def _has_keyword(language: Language, word: bytes) -> bool:
+    if word in _LANGUAGES_WITH:
+        return language.name in _LANGUAGES_WITH[word].split()
+    return language.name not in _LANGUAGES_WITHOUT.get(word, "").split()
 
 
 def _count_as_name(marked: bytes, code: bytes, language: Language) -> int:

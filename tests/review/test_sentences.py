@@ -25,6 +25,9 @@ def repeated(line):
     [
         ("a.js", "select.options[N] = Symbol.for(match[N], guard.case);"),
         ("a.py", "match = select(when, N)"),
+        ("a.js", "label({for: N, if: shown, case: upper});"),
+        ("a.swift", "func titleN(for state: State) { set(title, for: .normal) }"),
+        ("a.kt", "run(case, N)"),
         ("a.rs", "impl Load for PartN { const SIZE: u8 = N; }"),
     ],
 )

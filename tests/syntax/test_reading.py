@@ -176,3 +176,7 @@ def test_language_by_name_and_first_bytes(path, head, name):
 def test_only_what_if_0_switches_off_is_no_code(text):
     code = b"".join(live_code(text.encode(), language_of("a.c")).lines(0, 99))
     assert (code.count(b"seen"), code.count(b"gone")) == (text.count("seen"), 0)
+
+
+def test_a_comment_ends_at_a_carriage_return_in_a_file_without_other_line_ends():
+    assert read("py", "# gone\rseen()\rseen()\r\n") == b"seen(); seen()\n"
