@@ -1,0 +1,129 @@
+"""The definitions that a change seems to remove, judged by text alone. `resolving` confirms them by a parse."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+from jitguard.changes.reading import ChangedFile
+from jitguard.findings.inspection import Inspection
+from jitguard.findings.stale.sightings import PARSED_LANGUAGES, seemingly_declared
+from jitguard.findings.stale.uses import Lead, Reader, Stale
+from jitguard.git.patch import Hunk
+from jitguard.git.search import Hit
+from jitguard.syntax.code import WORD, compiled
+from jitguard.syntax.kinds import FileKind
+from jitguard.syntax.languages import language_of
+from jitguard.syntax.mentions import offsets_of
+
+SCRIPTS = ("javascript", "typescript", "tsx")
+_KEYWORDS = frozenset(
+    b"for while switch catch else try finally return default case break continue function from import type const "
+    b"sizeof defined operator public private protected constructor initialize main self this require var".split()
+)
+_ANYWHERE = rb"\s*+(?:#\s*+define|(?:self|this|cls)\.|(?:public|protected|private|pub|def|async def|class)\b)"
+_TYPE_HEAD = (
+    rb"\b(?:class|struct|enum|union|interface|trait|impl|module|namespace|record|extern|mod|type|exports|export)\b"
+    rb"(?!.*(?:\bfunction\b|=>))|^(?:const|var) (?:\(|\w++ = \{)|^(?:import|from) "
+)
+_FUNCTION_HEAD = rb"^(?!class\b|.*\brecord\b|type\b|from\b|(?:const|var) \().*\("
+_FARTHEST_HEAD = 400
+
+
+class Candidate(NamedTuple):
+    """A name that a removed line seems to declare."""
+
+    name: bytes
+    file: ChangedFile
+    hunk: Hunk
+    line: int
+    """In the old version, counted from 0."""
+    language: str
+
+
+def leads(inspection: Inspection) -> list[Lead]:
+    """Those at the top level of a file come first."""
+    found: list[tuple[int, Lead]] = []
+    for file in inspection.files(FileKind.SOURCE, FileKind.TEST):
+        language = language_of(file.diff.old_path)
+        if not language or language.name not in PARSED_LANGUAGES or not any(h.old_count for h in file.diff.hunks):
+            continue
+        old, new = (version.text for version in inspection.change.versions(file))
+        lines = old.split(b"\n")
+        for candidate in _candidates(file, language.name, lines):
+            inspection.clock.check()
+            text = lines[candidate.line]
+            is_private = _is_private(candidate, lines)
+            if not is_private or offsets_of(candidate.name, new):
+                lead = Lead(candidate.name, partial(_follow, candidate), file.path if is_private else "")
+                found.append((_indentation(text), lead))
+    return [lead for _, lead in sorted(found, key=lambda entry: entry[0])]
+
+
+def _follow(candidate: Candidate, reader: Reader, hits: list[Hit]) -> Iterable[Stale]:
+    if not (hits := [hit for hit in hits if offsets_of(candidate.name, hit.text)]):
+        return ()
+    from jitguard.findings.stale.resolving import stale_uses
+
+    return stale_uses(candidate, reader, hits)
+
+
+def _candidates(file: ChangedFile, language: str, lines: list[bytes]) -> Iterator[Candidate]:
+    seen: set[bytes] = set()
+    for hunk in file.diff.hunks:
+        if not hunk.old_count:
+            continue
+        seen_here = set()
+        added = hunk.added.split(b"\n")
+        shared = set(WORD.findall(hunk.added))
+        for number, line in enumerate(hunk.removed.split(b"\n"), hunk.old_start):
+            for name in seemingly_declared(line.partition(b"//")[0].partition(b"/*")[0].partition(b" # ")[0], language):
+                if len(name) < 3 or name in seen or name in _KEYWORDS or name.endswith(b"__") or name[:1].isdigit():
+                    continue
+                if name in shared and name not in seen_here:
+                    seen_here.add(name)
+                    if any(name in seemingly_declared(new, language) for new in added if name in new):
+                        seen.add(name)
+                        continue
+                if number < len(lines) and not _is_in_a_function(lines, number):
+                    seen.add(name)
+                    yield Candidate(name, file, hunk, number, language)
+
+
+def _indentation(line: bytes) -> int:
+    return len(line) - len(line.lstrip())
+
+
+def _head_above(lines: list[bytes], number: int) -> bytes:
+    """The nearest line above that is indented less."""
+    depth = _indentation(lines[number])
+    for line in reversed(lines[max(0, number - _FARTHEST_HEAD) : number]) if depth else ():
+        code = line.strip()
+        is_label = code.endswith(b":") and b" " not in code and code not in (b"try:", b"else:")
+        if len(code) > 1 and _indentation(line) < depth and not is_label and code[:1] not in b"#/*)":
+            return code
+    return b""
+
+
+def _is_in_a_function(lines: list[bytes], number: int) -> bool:
+    if lines[number].lstrip().startswith((b"* ", b"# ")) and b"define" not in lines[number]:
+        return True
+    if compiled(_ANYWHERE).match(lines[number]) or not (head := _head_above(lines, number)):
+        return False
+    if head.startswith((b"implements ", b"extends ", b": ", b"where")):
+        return False
+    return bool(compiled(_FUNCTION_HEAD).match(head) or not compiled(_TYPE_HEAD).search(head))
+
+
+def _is_private(candidate: Candidate, lines: list[bytes]) -> bool:
+    """Whether only its own file can use it, which saves a search."""
+    line, path = lines[candidate.line], candidate.file.diff.old_path
+    if path.endswith((".c", ".cc", ".cpp")):
+        is_static = line.startswith(b"static") or (
+            lines[candidate.line - 1].startswith(b"static") and b";" not in lines[candidate.line - 1]
+        )
+        return is_static or line.startswith((b"#", b"typedef", b"}")) or (path.endswith(".c") and line[:1].isspace())
+    if candidate.language == "python" and not path.endswith("__init__.py"):
+        return line.startswith((b"import ", b"from ")) or line.strip() == candidate.name + b","
+    if candidate.language in SCRIPTS and (line.startswith(b"import ") or b"require(" in line):
+        return True
+    return candidate.language in ("java", "php", *SCRIPTS) and line.lstrip().startswith(b"private ")

@@ -1,0 +1,116 @@
+"""Whether a definition is really gone, and which of the remaining uses of its name meant it."""
+
+from collections.abc import Iterator
+from itertools import groupby, islice
+
+from jitguard.findings.finding import quoted
+from jitguard.findings.stale.definitions import SCRIPTS, Candidate
+from jitguard.findings.stale.links import Link, Removed, family_of, link_of
+from jitguard.findings.stale.sightings import PARSED_LANGUAGES, seemingly_declared
+from jitguard.findings.stale.uses import Reader, Stale, Use
+from jitguard.git.search import Hit
+from jitguard.syntax.code import WORD, compiled
+from jitguard.syntax.definitions.declarations import Form
+from jitguard.syntax.kinds import FileKind
+from jitguard.syntax.languages import language_of
+from jitguard.syntax.lexing.rules import Role
+from jitguard.syntax.mentions import offsets_of
+
+_MOST_FILES = 40
+"""Of those that hold the name, how many are read."""
+_MOST_USERS = 6
+"""A name that more files still use is more likely supplied in a way that cannot be seen than forgotten."""
+_UNPARSED_DEFINITION = rb"\b(?:fun|func|def|function|class|object|val|var|let|const|define|message|enum|struct)\s++$"
+
+
+def stale_uses(candidate: Candidate, reader: Reader, hits: list[Hit]) -> Iterator[Stale]:
+    removed = _confirmed(candidate, reader)
+    if not removed:
+        return
+    by_file = {path: list(of_file) for path, of_file in groupby(hits, key=lambda hit: hit.path)}
+    is_ambiguous = _is_defined_elsewhere(removed, reader, by_file)
+    clues = removed.clues
+    nearest = sorted(by_file, key=lambda path: not removed.is_near(path, by_file[path], clues))
+    linked: list[tuple[Use, Link]] = []
+    for path in islice(nearest, _MOST_FILES):
+        for use in reader.uses(removed.name, by_file[path]):
+            link = link_of(removed, use, reader)
+            if link is Link.SURE or (link is Link.LIKELY and not is_ambiguous):
+                linked.append((use, link))
+    users = {use.path for use, _ in linked if reader.kind(use.path) is not FileKind.DOCS}
+    is_written_anew = any(reader.is_new(use.path, use.line) and use.role is Role.CODE for use, _ in linked)
+    if len(users) > _MOST_USERS or is_written_anew:
+        linked = [(use, link) for use, link in linked if link is Link.SURE]
+    fate = _fate(candidate, removed, reader)
+    for use, link in linked:
+        if link is Link.SURE and is_ambiguous and not removed.is_final:
+            continue
+        own = reader.declarations(use.path).of(removed.name) if removed.family == "c" else []
+        verb = "declares" if any(d.form is Form.PROTOTYPE and d.line == use.line for d in own) else "uses"
+        yield Stale(use, f"still {verb} {quoted(removed.name)}, {fate}")
+
+
+def _confirmed(candidate: Candidate, reader: Reader) -> Removed | None:
+    """The definition, if the old version has one at that line and the new version has nothing in its place."""
+    name, file = candidate.name, candidate.file
+    old, new = (version.text for version in reader.inspection.change.versions(file))
+    after = reader.declarations(file.path, new)
+    before = reader.declarations(file.diff.old_path, old).of(name)
+    forms = (Form.DEFINITION, Form.IMPORT) if candidate.language in ("python", "rust", *SCRIPTS) else (Form.DEFINITION,)
+    declaration = next((d for d in before if d.line == candidate.line and d.form in forms), None)
+    if not declaration or declaration.owner == name or (new and not after.is_readable):
+        return None
+    if declaration.owner == b"_" and candidate.language in SCRIPTS:
+        return None
+    remaining = [d for d in after.of(name) if d.form in (Form.DEFINITION, Form.IMPORT)]
+    is_unexported = declaration.statement.startswith((b"export", b"module.exports", b"exports")) or (
+        candidate.language in SCRIPTS and declaration.statement.strip(b" \t,") == name
+    )
+    if is_unexported and remaining and not declaration.owner:
+        if compiled(rb"\bexports?\b(?:\s*+=?\s*+(?:type )?\{[^}]*?|[\w .*]*?)\b" + name + rb"\b").search(new):
+            return None
+    elif any(d.owner == declaration.owner for d in remaining):
+        return None
+    return Removed(name, file.diff.old_path, file.path, candidate.language, declaration, old, new)
+
+
+def _is_defined_elsewhere(removed: Removed, reader: Reader, by_file: dict[str, list[Hit]]) -> bool:
+    """Whether the tree has another definition that a use of the name could mean."""
+    name, parsed = removed.name, 0
+    for path, hits in by_file.items():
+        reader.inspection.clock.check()
+        language = language_of(path)
+        if not language or family_of(language.name) != removed.family:
+            continue
+        if language.name not in PARSED_LANGUAGES:
+            starts = [hit.text[:column] for hit in hits for column in offsets_of(name, hit.text)]
+            if any(map(compiled(_UNPARSED_DEFINITION).search, starts)):
+                return True
+        elif any(name in seemingly_declared(hit.text, language.name) for hit in hits):
+            declarations = reader.declarations(path)
+            parsed += 1
+            if parsed > _MOST_FILES or not declarations.is_readable:
+                return True
+            if any(removed.could_be(path, found) for found in declarations.of(name)):
+                return True
+    return False
+
+
+def _fate(candidate: Candidate, removed: Removed, reader: Reader) -> str:
+    """What became of the definition, and where."""
+    if removed.declaration.form is Form.IMPORT:
+        return f"whose import this change removes from {removed.path}"
+    place = f"{removed.path}:{candidate.line + 1}"
+    words = WORD.findall(removed.old.split(b"\n")[candidate.line])
+    for number, line in enumerate(candidate.hunk.added.split(b"\n"), candidate.hunk.new_start):
+        new_words = WORD.findall(line)
+        differing = {(old, new) for old, new in zip(words, new_words, strict=False) if old != new}
+        if len(words) == len(new_words) and len(differing) == 1:
+            ((old, new),) = differing
+            is_in_place = number - candidate.hunk.new_start == candidate.line - candidate.hunk.old_start
+            is_declared = any(d.line == number for d in reader.declarations(removed.new_path).of(new))
+            if old == removed.name and is_in_place and is_declared and not offsets_of(new, removed.old):
+                return f"which this change renames to {quoted(new)} at {removed.new_path}:{number + 1}"
+    if any(d.form is Form.DEFINITION and not d.owner for d in reader.declarations(removed.new_path).of(removed.name)):
+        return f"which {removed.new_path} no longer exports"
+    return f"which this change removes from {place}"

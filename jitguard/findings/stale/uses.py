@@ -1,0 +1,123 @@
+"""The places where a removed name still stands."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from jitguard.findings.inspection import Inspection
+from jitguard.git.search import Hit
+from jitguard.syntax.code import compiled
+from jitguard.syntax.kinds import FileKind
+from jitguard.syntax.lexing.rules import Role
+from jitguard.syntax.mentions import Roles, offsets_of
+
+if TYPE_CHECKING:
+    from jitguard.syntax.definitions.declarations import Declarations
+
+_HISTORY = (
+    rb"(?i)(?:^|/)(?:[\w.-]*?(?:change[-_]?logs?|release[-_]?notes?|relnotes|whats[-_]?new|upgrad(?:e|ing)|"
+    rb"deprecat\w+|removed)[\w.-]*?|\.?changes(?:ets?)?|news(?:fragments)?|history|releases?|migration\w*+)"
+    rb"(?:\.\w+)?(?:/|\Z)"
+)
+_LEFT_ALONE = (".patch", ".diff", ".po", ".pot", ".svg", ".map", ".log", "ignore", ".mailmap", ".git-blame-ignore-revs")
+_LONGEST_LINE = 1_000
+
+
+class Use(NamedTuple):
+    """One place where a name stands, outside a comment."""
+
+    path: str
+    line: int
+    """Counted from 0."""
+    before: bytes
+    """The text of its line up to the name."""
+    after: bytes
+    role: Role
+
+
+class Stale(NamedTuple):
+    """A use of something that is gone."""
+
+    use: Use
+    message: str
+    is_sure: bool = True
+
+
+class Lead(NamedTuple):
+    """Something that the change seems to remove."""
+
+    needle: bytes
+    """What every use of it holds."""
+    follow: Callable[["Reader", list[Hit]], Iterable[Stale]]
+    only_in: str = ""
+    """The one file that can use it, if it is private."""
+
+
+class Reader:
+    """Reads the tree for all leads, each file once."""
+
+    def __init__(self, inspection: Inspection) -> None:
+        self.inspection = inspection
+        self.tree = inspection.tree
+        self._roles: dict[str, Roles] = {}
+        self._declarations: dict[tuple[str, bytes], Declarations] = {}
+        self._kinds: dict[str, FileKind] = {}
+
+    def text(self, path: str) -> bytes:
+        return code.text if (code := self.tree.code(path)) else b""
+
+    def kind(self, path: str) -> FileKind:
+        if path not in self._kinds:
+            self._kinds[path] = self.tree.kind(path)
+        return self._kinds[path]
+
+    def declarations(self, path: str, text: bytes | None = None) -> "Declarations":
+        """Of a file in the tree, or of another `text` of it."""
+        from jitguard.syntax.definitions.declarations import Declarations
+
+        text = self.text(path) if text is None else text
+        if (path, text) not in self._declarations:
+            self._declarations[path, text] = Declarations(path, text)
+        return self._declarations[path, text]
+
+    def uses(self, name: bytes, hits: Iterable[Hit]) -> Iterator[Use]:
+        """Where the hits hold the whole name, in files that are meant to be up to date."""
+        for hit in hits:
+            self.inspection.clock.check()
+            columns = offsets_of(name, hit.text) if len(hit.text) <= _LONGEST_LINE else []
+            if not columns or not self._is_current(hit.path) or not (code := self.tree.code(hit.path)):
+                continue
+            roles = self._roles.setdefault(hit.path, Roles(code))
+            for column in columns:
+                role = Role.MARKUP if self.is_prose(hit.path) else roles.at(hit.line, column)
+                if role is not Role.COMMENT:
+                    yield Use(hit.path, hit.line, hit.text[:column], hit.text[column + len(name) :], role)
+
+    def is_prose(self, path: str) -> bool:
+        return path.endswith((".md", ".rst", ".adoc", ".mdx"))
+
+    def is_new(self, path: str, line: int) -> bool:
+        """Whether the change itself writes a line."""
+        return line in self._added.get(path, ())
+
+    @cached_property
+    def _added(self) -> dict[str, set[int]]:
+        return {
+            file.path: {line for h in file.diff.hunks for line in range(h.new_start, h.new_start + h.new_count)}
+            for file in self.inspection.change.files
+        }
+
+    def _is_current(self, path: str) -> bool:
+        if path.endswith(_LEFT_ALONE) or not (kind := self.kind(path)).is_written_here:
+            return False
+        is_code = kind in (FileKind.SOURCE, FileKind.TEST)
+        return is_code or not compiled(_HISTORY).search(path.encode(errors="replace"))
+
+
+def word_count(name: bytes) -> int:
+    """How many words a name is made of. One of several is seldom chosen twice by chance.
+
+    >>> [word_count(name) for name in (b"total", b"max_age", b"parseHTTPDate")]
+    [1, 2, 3]
+    """
+    return len(compiled(rb"[A-Z]?[a-z]++|[A-Z]+(?![a-z])|[\x80-\xff]++").findall(name))

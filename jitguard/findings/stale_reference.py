@@ -1,0 +1,51 @@
+"""The change removes or renames a definition, a file or a key that is still used."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from jitguard.findings.finding import Finding
+from jitguard.findings.inspection import Inspection
+from jitguard.findings.stale import definitions
+from jitguard.findings.stale.uses import Lead, Reader
+from jitguard.findings.tree import Search
+from jitguard.git.search import Hit
+from jitguard.syntax.kinds import FileKind
+
+_MOST_NEEDLES = 200
+"""Each costs a pass over the tree."""
+_MOST_IN_A_FILE = 3
+
+
+def find(inspection: Inspection) -> Iterable[Finding]:
+    leads = definitions.leads(inspection)
+    if not leads:
+        return ()
+    needles = list(dict.fromkeys(lead.needle for lead in leads if not lead.only_in))[:_MOST_NEEDLES]
+    return _findings(inspection, leads, set(needles), inspection.tree.search(needles))
+
+
+def _findings(inspection: Inspection, leads: list[Lead], needles: set[bytes], search: Search) -> Iterator[Finding]:
+    """One for each lead and file, at the first use there."""
+    reader, hits = Reader(inspection), search()
+    by_needle = {needle: [hit for hit in hits if needle in hit.text] for needle in needles}
+    places: set[tuple[str, int | bytes]] = set()
+    counts: Counter[str] = Counter()
+    for lead in leads:
+        inspection.clock.check()
+        found = _hits_in(reader, lead) if lead.only_in else by_needle.get(lead.needle)
+        for stale in lead.follow(reader, found) if found else ():
+            path, line = stale.use.path, stale.use.line
+            if places.isdisjoint([(path, line), (path, lead.needle)]) and counts[path] < _MOST_IN_A_FILE:
+                counts[path] += 1
+                is_warning = stale.is_sure and not _is_docs(reader, path)
+                yield Finding("warning" if is_warning else "note", path, line + 1, stale.message)
+            places.update([(path, line), (path, lead.needle)])
+
+
+def _hits_in(reader: Reader, lead: Lead) -> list[Hit]:
+    lines = reader.text(lead.only_in).split(b"\n")
+    return [Hit(lead.only_in, number, text) for number, text in enumerate(lines) if lead.needle in text]
+
+
+def _is_docs(reader: Reader, path: str) -> bool:
+    return reader.kind(path) is FileKind.DOCS
