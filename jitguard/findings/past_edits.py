@@ -1,5 +1,6 @@
 """The earlier edits of a change's files, and which of them were fixes: from the store, or else from git."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -67,7 +68,8 @@ class PastEdits:
             for revision in edits_of_lines(history.graph, previous, lines) if previous else ():
                 self._clock.check()
                 # Only changes to production code are ever linked.
-                if history.fixes[revision.commit] or revision.file.kind is not FileKind.SOURCE:
+                is_linked = history.fixes[revision.commit]
+                if is_linked or revision.file.kind is not FileKind.SOURCE or _says_fix(history.commit(revision.commit)):
                     yield file, stored_edit(revision, past)
 
     def fix(self, edit: PastEdit, parent: str) -> Fix | None:
@@ -77,10 +79,16 @@ class PastEdits:
         commit = self._commits[edit.commit]
         if commit.is_merge or (parent != self._tip and count_commits(self._repository, [commit.oid], [parent])):
             return None
-        evidence = None if self._messages.is_bot_work(commit) else self._messages.evidence(commit.message)
-        if evidence is None:
-            return Fix(commit, is_sure=True) if edit.is_linked else None
-        return Fix(commit, evidence.is_sure)
+        messages = self._messages
+        if messages.is_bot_work(commit):
+            return None
+        if evidence := messages.evidence(commit.message):
+            return Fix(commit, evidence.is_sure)
+        if edit.is_linked:
+            return Fix(commit, is_sure=True)
+        # "Allow nil options (fix #12)" may as well be a feature.
+        is_possible = _says_fix(commit) and self._project.settings.fixes.keywords is None
+        return Fix(commit, is_sure=False) if is_possible and not messages.rules_out(commit.message) else None
 
     @cached_property
     def _messages(self) -> "MessageRules":
@@ -111,13 +119,17 @@ class PastEdits:
             for diff in (diff for diff in diffs if diff.path in names and diff.blob):
                 if not diff.old_blob:
                     additions[commit].append(diff.path)
-                elif diff.content == Content.TEXT and self._messages.evidence(commit.message):
+                elif diff.content == Content.TEXT and (_says_fix(commit) or self._messages.evidence(commit.message)):
                     spans = [hunk.span for hunk in diff.hunks]
                     yield names[diff.path], PastEdit(commit.oid, diff.path, diff.old_blob, diff.blob, spans)
         for commit, paths in additions.items():
             renames = renames_in(self._repository, commit, timeout=self._clock.remaining())
             if commit.parent and (earlier := {renames[path]: names[path] for path in paths if path in renames}):
                 yield from self._log(commit.parent, earlier)
+
+
+def _says_fix(commit: Commit) -> bool:
+    return re.search(r"(?i)\bfix(?:e[sd])?\b", commit.subject) is not None
 
 
 def stored_edit(revision: Revision, past: Past) -> PastEdit:

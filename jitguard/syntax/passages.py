@@ -1,7 +1,8 @@
 """Code as a run of tokens, and finding one run in another however it is wrapped or its variables are named."""
 
 from collections.abc import Collection, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import compress
 
 from jitguard.syntax.code import Code
 from jitguard.syntax.definitions.heads import width
@@ -16,6 +17,7 @@ _RESERVED = frozenset(
     b"raise rescue return self short signed sizeof static struct switch synchronized then this throw true True try "
     b"typeof undefined unless unsigned var void volatile when while with yield".split()
 )
+_LAYOUT = frozenset([b";", b",", b"\\"])
 _MOST_PLACES = 50
 """Places of the right shape that one search looks at, which keeps repetitive code from taking quadratic time."""
 
@@ -27,7 +29,12 @@ def is_name(token: bytes) -> bool:
 
 def shape_of(tokens: Tokens) -> list[bytes]:
     """The tokens with every name made the same."""
-    return [b"_" if is_name(token) else token for token in tokens]
+    return list(map(_shape_of_token, tokens))
+
+
+@lru_cache(1 << 14)
+def _shape_of_token(token: bytes) -> bytes:
+    return b"_" if is_name(token) else token
 
 
 class Passage:
@@ -44,12 +51,15 @@ class Passage:
             found = tokens_of(text)
             if with_layout and found and code.language.indented:
                 found.insert(0, b"<%d>" % width(text))
-            for token in found:
-                if not with_layout and token in CLOSERS and self.tokens[-1:] == [b","]:
-                    del self.tokens[-1], self.lines[-1]
-                if with_layout or token not in (b";", b"\\"):
-                    self.tokens.append(token)
-                    self.lines.append(line)
+            self.tokens += found
+            self.lines += [line] * len(found)
+        if not with_layout and self.tokens:
+            following = [*self.tokens[1:], b""]
+            is_kept = [
+                token not in _LAYOUT or (token == b"," and after not in CLOSERS)
+                for token, after in zip(self.tokens, following, strict=True)
+            ]
+            self.tokens, self.lines = list(compress(self.tokens, is_kept)), list(compress(self.lines, is_kept))
 
     def line_of(self, index: int) -> int:
         """The line of the token at `index`; past the end, the last line that has one."""
