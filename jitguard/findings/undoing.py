@@ -42,6 +42,11 @@ class Undoing(NamedTuple):
     """Whether that rewrite's faulty form is back with the code on both sides of it."""
 
 
+class _ChangedTokens(NamedTuple):
+    removed: Counter[bytes]
+    added: Counter[bytes]
+
+
 class _Place(NamedTuple):
     line: int
     is_exact: bool
@@ -59,7 +64,7 @@ class Comparison:
 
     def __init__(self, change: Change, files: Sequence[ChangedFile]) -> None:
         self._change, self._files = change, files
-        self._tokens: dict[str, tuple[Counter[bytes], Counter[bytes]]] = {}
+        self._tokens: dict[str, _ChangedTokens] = {}
         self._regions: dict[tuple[str, bool], list[_Region]] = {}
 
     def undoing(self, file: ChangedFile, edit: PastEdit) -> Undoing | None:
@@ -69,8 +74,13 @@ class Comparison:
             return None
         language = self._change.versions(file).new.language
         old, new = (Code(self._change.reader.texts.blob(blob), language) for blob in (edit.old_blob, edit.blob))
-        if not self._may_undo(file, edit, old, new):
+        if file.path not in self._tokens:
+            spans = [hunk.span for hunk in file.diff.hunks]
+            self._tokens[file.path] = _changed_tokens(spans, *self._change.versions(file))
+        now, then = self._tokens[file.path], _changed_tokens(edit.spans, old, new)
+        if not _may_undo(now, then):
             return None
+        is_mirror = (now.removed, now.added) == (then.added, then.removed)
         # A fix of nothing but indentation or a comma can only be seen with the layout.
         for with_layout in (False, True):
             if made := list(rewrites(edit.spans, old, new, with_layout=with_layout)):
@@ -78,25 +88,15 @@ class Comparison:
         made = [rewrite for rewrite in made if not _is_import(rewrite)] or made
         regions = self._regions_of(file, with_layout)
         places = ((rewrite, _undone_at(rewrite, regions)) for rewrite in made)
-        undone = {rewrite: place for rewrite, place in places if place and not self._keeps(rewrite, made)}
+        undone = {
+            rewrite: place for rewrite, place in places if place and (is_mirror or not self._keeps(rewrite, made))
+        }
         if not undone or sum(rewrite.size for rewrite in undone) < _LEAST_SHARE * sum(rewrite.size for rewrite in made):
             return None
         largest = max(undone, key=lambda rewrite: rewrite.size)
-        return Undoing(file, edit, largest, undone[largest].line, len(undone) == len(made), undone[largest].is_exact)
-
-    def _may_undo(self, file: ChangedFile, edit: PastEdit, old: Code, new: Code) -> bool:
-        """A quick first look: much of what the edit brought must be in the change's removed lines, and the reverse."""
-        if file.path not in self._tokens:
-            counts = _changed_tokens([hunk.span for hunk in file.diff.hunks], *self._change.versions(file))
-            self._tokens[file.path] = counts
-        (removed, added), (went, came) = self._tokens[file.path], _changed_tokens(edit.spans, old, new)
-        found = [(token, token in removed) for token in came - went] + [
-            (token, token in added) for token in went - came
-        ]
-        names = [is_there for token, is_there in found if is_name(token)]
-        others = [is_there for token, is_there in found if not is_name(token)]
-        # A few names may have changed since.
-        return names.count(False) <= max(2, len(names) // 2) and others.count(False) <= len(others) // 2
+        return Undoing(
+            file, edit, largest, undone[largest].line, is_mirror or len(undone) == len(made), undone[largest].is_exact
+        )
 
     def _regions_of(self, file: ChangedFile, with_layout: bool = False) -> list[_Region]:
         if (file.path, with_layout) not in self._regions:
@@ -172,10 +172,20 @@ def _only_loses(region: _Region, tokens: Tokens) -> bool:
     return len(tokens) >= _TELLING and missing >= 0.9 * len(tokens) and lost.total() <= 2 * len(tokens)
 
 
-def _changed_tokens(spans: Sequence[Span], old: Code, new: Code) -> tuple[Counter[bytes], Counter[bytes]]:
+def _changed_tokens(spans: Sequence[Span], old: Code, new: Code) -> _ChangedTokens:
     removed = [line for span in spans for line in old.lines(span.old_start, span.old_start + span.old_count)]
     added = [line for span in spans for line in new.lines(span.new_start, span.new_start + span.new_count)]
-    return Counter(tokens_of(b" ".join(removed))), Counter(tokens_of(b" ".join(added)))
+    return _ChangedTokens(Counter(tokens_of(b" ".join(removed))), Counter(tokens_of(b" ".join(added))))
+
+
+def _may_undo(now: _ChangedTokens, then: _ChangedTokens) -> bool:
+    """A quick first look: much of what an edit brought must be in the change's removed lines, and the reverse."""
+    found = [(token, token in now.removed) for token in then.added - then.removed]
+    found += [(token, token in now.added) for token in then.removed - then.added]
+    names = [is_there for token, is_there in found if is_name(token)]
+    others = [is_there for token, is_there in found if not is_name(token)]
+    # A few names may have changed since.
+    return names.count(False) <= max(2, len(names) // 2) and others.count(False) <= len(others) // 2
 
 
 def _triples(tokens: Tokens) -> Counter[Tokens]:
