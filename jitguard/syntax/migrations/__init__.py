@@ -1,0 +1,1 @@
+"""Database migrations: which files are ones, and what data they drop."""
