@@ -19,7 +19,7 @@ def report(
         "jitguard-report.html"
     ),
 ) -> None:
-    """Write one offline HTML page on the model's accuracy, the gate's thresholds and where bugs come from."""
+    """Write one offline HTML page on past findings, hot spots, the model's accuracy and the gate's thresholds."""
     from jitguard.report import facts as reporting
     from jitguard.report.page import report_page
 

@@ -3,6 +3,7 @@
 from jitguard.report.accuracy import accuracy, calibration
 from jitguard.report.evidence import traced_fixes
 from jitguard.report.facts import Report
+from jitguard.report.findings import FOLLOW_UP_DAYS
 from jitguard.report.origins import size_chart, topic_chart, trend_chart
 from jitguard.report.rendering import render
 from jitguard.report.replay import replay_backtest
@@ -21,6 +22,7 @@ def report_page(report: Report) -> str:
         training=training,
         backtest=backtest,
         few_buggy=_FEW_BUGGY,
+        follow_up_days=FOLLOW_UP_DAYS,
         min_buggy=MIN_BUGGY,
         min_clean=MIN_CLEAN,
         accuracy=backtest and accuracy(backtest),

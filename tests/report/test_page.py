@@ -8,7 +8,9 @@ from jitguard.linking.fixes import find_links
 from jitguard.linking.linked import mined_history
 from jitguard.project import Project
 from jitguard.report import facts as reporting
+from jitguard.report.findings import replay_findings
 from jitguard.report.replay import Replay
+from tests.findings.shop import FAULTY, with_fix
 from tests.repos import DAY, branchy_function
 
 MARKUP = '<script>alert("x")<b> $x^$ \x1b'
@@ -42,7 +44,7 @@ def test_the_page_is_whole_offline_and_names_no_one(trained):
     fix = trained.commit(f"Fix crash in {MARKUP}", {path: trained.read(path).replace("(limit)", "(limit - 1)")})
     model = trained.read(".git/jitguard/model.json")
     page = Page(trained)
-    assert page.tags.count("svg") == 5 and page.tags.count("section") == 6 and "script" not in page.tags
+    assert page.tags.count("svg") == 5 and page.tags.count("section") == 7 and "script" not in page.tags
     assert all(value.startswith("#") for name, value in page.attributes if name.endswith(("href", "src")))
     assert f"Fix crash in {MARKUP[:-1]}" in page.text and fix[:10] in page.text and cause[:10] in page.text
     assert not re.search(r"dev\d|example\.com|\x1b|\bnan\b", page.source)
@@ -65,15 +67,43 @@ def test_a_report_under_other_labels_leaves_the_scores_alone(trained):
     assert trained.json("check", "HEAD") == before and before["review_order"][0]["fixes_in_past_year"]
 
 
-def test_places_follow_renames(repo):
-    repo.commit("Start", {"old/a.py": branchy_function("a", 9), "gone.py": branchy_function("gone", 9)})
-    repo.commit("Fix crash", {p: repo.read(p).replace("(limit)", "(limit - 1)") for p in ("old/a.py", "gone.py")})
-    repo.commit("Move", {"new/a.py": repo.read("old/a.py"), "old/a.py": None, "gone.py": None})
-    repo.now += 100 * DAY
-    repo.commit("Add b", {"b.py": "x = 1\n"})
-    report = facts(repo)
-    assert (report.files, report.directories) == ([("new/a.py", 3, 1)], [("new", 3, 1)])
-    assert "Where do bugs come from" in Page(repo).text
+def test_hot_spots_are_those_of_recent_fixes_and_follow_renames(repo):
+    code = branchy_function("a", 9) + branchy_function("b", 1) + branchy_function("c", 1)
+    repo.commit("Start", dict.fromkeys(["old/a.py", "gone.py", "calm.py"], code))
+    for number in range(4):
+        repo.commit("Fix crash", {"calm.py": code.replace("a_start(limit)", f"a_start({number})")})
+    repo.now += 400 * DAY
+    for name in "aabc":
+        fixed = repo.read("old/a.py").replace(f"{name}_start(limit", f"{name}_start(limit - 1")
+        repo.commit("Fix crash", {"old/a.py": fixed, "gone.py": fixed + "x = 1\n"})
+    repo.commit("Move", {"new/a.py": fixed.partition("def c")[0], "old/a.py": None})
+    repo.commit("Tidy", {"gone.py": None})
+    spots = facts(repo).hot_spots
+    assert [(spot.place.path, spot.fixes) for spot in spots.files + spots.directories] == [("new/a.py", 4), ("new", 4)]
+    assert [(spot.place.function, spot.fixes) for spot in spots.functions] == [("a", 2), ("b", 1)]
+    assert "Ranked by the 4 fixes" in Page(repo).text
+
+
+def test_each_rule_is_replayed_beside_what_followed(repo):
+    path = f"{MARKUP}/auth.py"
+    with_fix(repo, path)
+    undoing = repo.commit(f"Tidy {MARKUP}", {path: FAULTY + "\nLIMIT = 1\n", "b.py": "x = 1\n"})
+    fix = repo.commit("Fix crash", {path: FAULTY.replace("keys=KEYS", "keys=ALL") + "\nLIMIT = 1\n"})
+    repo.now += 40 * DAY
+    repo.commit("Fix crash", {"b.py": "x = 2\n"})
+    replayed = facts(repo).findings
+    (undone,) = (rule for rule in replayed.rules if rule.rule == "undone-fix")
+    assert [(case.commit, case.finding.path, case.follow_up) for case in undone.cases] == [(undoing, path, fix)]
+    assert (len(replayed.commits), sum(replayed.changed_files), len(replayed.changed_files)) == (4, 2, 5)
+    page = Page(repo)
+    assert "1 of the latest 4 commits" in page.text and "claims.expires < clock" in page.text
+    assert "script" not in page.tags and "\x1b" not in page.source
+
+
+def test_the_replay_of_findings_stops_at_its_time_limit(trained):
+    with Project.open(trained.path) as project, mined_history(project, "HEAD") as mined:
+        replayed = replay_findings(mined, set(), seconds=0)
+    assert replayed.ran_out_of_time and replayed.commits == trained.git("rev-list", "-10", "HEAD").split()
 
 
 def test_the_replay_gives_the_percentiles_that_the_gate_would_have_given(trained):
