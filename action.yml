@@ -11,6 +11,8 @@ inputs:
     description: "`true` reports the verdict but never fails on it. Default false, or as set on the base branch."
   comment:
     description: "`true` keeps one comment on the pull request up to date. It takes `pull-requests: write`."
+  coverage:
+    description: An lcov or Cobertura report of the pull request's tests, to find new lines that none ran.
   sarif-file:
     description: Also write the findings to this file, as SARIF.
   working-directory:
@@ -136,6 +138,7 @@ runs:
         FAIL_ABOVE: ${{ inputs.fail-above }}
         ADVISORY: ${{ inputs.advisory }}
         COMMENT: ${{ inputs.comment }}
+        COVERAGE: ${{ inputs.coverage }}
         SARIF_FILE: ${{ inputs.sarif-file }}
       run: |
         options=(gate)
@@ -150,6 +153,7 @@ runs:
         switch advisory "$ADVISORY"
         switch comment "$COMMENT"
         [ -z "$FAIL_ABOVE" ] || options+=("--fail-above=$FAIL_ABOVE")
+        [ -z "$COVERAGE" ] || options+=("--coverage=$COVERAGE")
         if [ -n "$SARIF_FILE" ]; then
           "$JITGUARD" "${options[@]}" --no-comment --format sarif "--output=$SARIF_FILE" > /dev/null || [ $? -eq 1 ]
         fi

@@ -1,6 +1,7 @@
 """`gate` and `pre-push`."""
 
 import os
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -34,6 +35,10 @@ def gate(
     comment: Annotated[
         bool | None, typer.Option("--comment/--no-comment", help="Keep one comment on the pull request up to date.")
     ] = None,
+    coverage: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="An lcov or Cobertura report, to find new lines that no test ran."),
+    ] = None,
     model: ModelOption = None,
     output_format: Annotated[
         GateFormat | None,
@@ -42,8 +47,9 @@ def gate(
     output: OutputOption = None,
 ) -> None:
     """Judge a pull request in CI: exit 1 if it is too risky, and 2 if it cannot be judged."""
+    from jitguard.findings.coverage import read_coverage
     from jitguard.gate import judging as gating
-    from jitguard.gate.platforms import find_pull_request
+    from jitguard.gate.platforms import find_host, find_pull_request
     from jitguard.gate.publishing import publish
     from jitguard.gate.revisions import find_ends
 
@@ -52,7 +58,16 @@ def gate(
     with Repository() as repository:
         ends = find_ends(repository, request, base, head)
     overrides = {"fail_above": fail_above, "advisory": advisory, "comment": comment}
-    verdict = gating.gate(*ends, labels=[*request.labels, *(label or ())], model_path=model, overrides=overrides)
+    verdict = gating.gate(
+        *ends,
+        labels=[*request.labels, *(label or ())],
+        model_path=model,
+        overrides=overrides,
+        coverage=read_coverage(coverage) if coverage else None,
+        host=find_host(os.environ),
+        # No other format shows more of a commit than its risk.
+        commits_in_full=output_format is GateFormat.JSON,
+    )
     publish(verdict, output_format, output, request)
     raise typer.Exit(0 if verdict.passed else 1)
 

@@ -6,32 +6,45 @@ from typing import Annotated, get_args
 
 import typer
 
-from jitguard.cli.common import Format, FormatOption, ModelOption
+from jitguard.cli.common import ModelOption
 from jitguard.documents import VERSION, to_json
 from jitguard.git.commits import resolve_range
 from jitguard.project import Project
 from jitguard.review.assessor import Assessor
 from jitguard.review.documents import commit_documents
-from jitguard.review.text import ranking_text
+from jitguard.review.text import View
 from jitguard.settings import Order
-from jitguard.terminal import wants_colour, warn
+from jitguard.terminal import wants_colour, warn, write
 
 ReviewOrder = StrEnum("ReviewOrder", {name: name for name in get_args(Order)})  # type: ignore[misc]
+
+
+class RankFormat(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+    MARKDOWN = "markdown"
 
 
 def rank(
     commits: Annotated[str, typer.Argument(metavar="A..B", help="The commits in B but not in A.")],
     order: Annotated[ReviewOrder | None, typer.Option(case_sensitive=False, help="Default: cbs, or as set.")] = None,
     model: ModelOption = None,
-    output_format: FormatOption = Format.TEXT,
+    output_format: Annotated[
+        RankFormat, typer.Option("--format", case_sensitive=False, help="How to print the result.")
+    ] = RankFormat.TEXT,
 ) -> None:
-    """List the commits of a range in the order to review them."""
+    """List the commits of a range in the order to review them, and mark those already fixed or reverted."""
+    from jitguard.review.hosts import host_of_remote
+    from jitguard.review.ranking_formats import ranking_markdown, ranking_text
+
     with Project.open() as project, Assessor(project, model_path=model) as assessor:
         chosen = order.value if order else project.settings.order
         ranked = assessor.rank(*resolve_range(project.repository, commits), chosen)
     for note in assessor.notes:
         warn(note)
-    if output_format is Format.JSON:
+    if output_format is RankFormat.JSON:
         print(to_json({**VERSION, "model": assessor.model.kind, "order": chosen, "commits": commit_documents(ranked)}))
+    elif output_format is RankFormat.MARKDOWN:
+        write(ranking_markdown(ranked, commits, host_of_remote(project), assessor.notes), None)
     else:
-        print(ranking_text(ranked, colour=wants_colour(sys.stdout)))
+        print(ranking_text(ranked, View(wants_colour(sys.stdout), project.repository.user_folder)))

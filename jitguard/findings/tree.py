@@ -1,7 +1,8 @@
 """The repository's files as they will be once a change is committed."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from jitguard.changes.change import Change
 from jitguard.findings.clock import Clock
@@ -12,16 +13,30 @@ from jitguard.git.search import Hit, Query
 from jitguard.syntax.code import Code
 from jitguard.syntax.kinds import FileKind
 
+if TYPE_CHECKING:
+    from jitguard.findings.tree_index import TreeIndex
+
 Search = Callable[[], list[Hit]]
 """A search that has begun. Calling it waits for the hits."""
 
 _MOST_UNSTAGED = 300
+_LEAST_COMMITS_FOR_INDEX = 8
+
+
+def shared_index(repository: Repository, commits: int) -> "TreeIndex | None":
+    """An index for the trees of so many commits, if building it costs less than their searches."""
+    if commits < _LEAST_COMMITS_FOR_INDEX:
+        return None
+    from jitguard.findings.tree_index import TreeIndex
+
+    return TreeIndex(repository)
 
 
 class Tree:
     """The change's files over those of its parent."""
 
-    def __init__(self, repository: Repository, change: Change, clock: Clock) -> None:
+    def __init__(self, repository: Repository, change: Change, clock: Clock, index: "TreeIndex | None" = None) -> None:
+        self._index = index
         self._repository, self._change, self._clock = repository, change, clock
         self._changed = {file.path: file for file in change.files if file.diff.blob}
         self._replaced = {file.diff.old_path for file in change.files} | self._changed.keys()
@@ -45,7 +60,8 @@ class Tree:
 
     @cached_property
     def paths(self) -> frozenset[str]:
-        before = git.list_files(self._repository, self._change.parent) if self._change.parent else []
+        parent, index = self._change.parent, self._index
+        before = () if not parent else index.paths(parent) if index else git.list_files(self._repository, parent)
         return frozenset(before).difference(self._replaced).union(self._changed)
 
     def search(self, needles: Collection[bytes], *, suffixes: Sequence[str] = ()) -> Search:
@@ -56,6 +72,8 @@ class Tree:
         parent, patterns = self._change.parent, [f"*{suffix}" for suffix in suffixes]
         if not needles or not parent:
             return lambda: self._hits_in(self._changed, needles, suffixes)
+        if index := self._index:
+            return lambda: self._over(index.search(parent, needles, suffixes), set(), needles, suffixes)
         # Unpacking a large tree takes ten times as long as reading its files where they lie, so the work tree
         # answers for the files that are the same there.
         is_at_hand = self._change.is_uncommitted and git.has_whole_work_tree(self._repository)
@@ -69,10 +87,16 @@ class Tree:
                 source, differing = parent, set()
                 answer = self._started(git.grep(self._repository, parent, needles, patterns))
             found = git.parse_hits(answer.output(self._clock.remaining()), source)
-            unchanged = [hit for hit in found if hit.path not in self._replaced and hit.path not in differing]
-            return sorted(unchanged + self._hits_in(differing | self._changed.keys(), needles, suffixes))
+            return self._over(found, differing, needles, suffixes)
 
         return hits
+
+    def _over(
+        self, found: list[Hit], differing: set[str], needles: Collection[bytes], suffixes: Sequence[str]
+    ) -> list[Hit]:
+        """`found`, with the hits in the changed and the `differing` files put right."""
+        unchanged = [hit for hit in found if hit.path not in self._replaced and hit.path not in differing]
+        return sorted(unchanged + self._hits_in(differing | self._changed.keys(), needles, suffixes))
 
     def _started(self, query: Query) -> Query:
         self._queries.append(query)
@@ -83,7 +107,7 @@ class Tree:
         for path in sorted(paths) if needles else ():
             self._clock.check()
             if not suffixes or path.endswith(tuple(suffixes)):
-                hits += _lines_with(path, self._text(path), needles)
+                hits += git.lines_with(path, self._text(path), needles)
         return hits
 
     def _text(self, path: str) -> bytes:
@@ -93,11 +117,4 @@ class Tree:
         if file := self._changed.get(path):
             return self._change.versions(file).new if file.diff.content == Content.TEXT else None
         text = None if path in self._replaced else self._repository.files_at(self._change.parent)(path)
-        return None if text is None or b"\0" in text[:8000] else Code.of(path, text)
-
-
-def _lines_with(path: str, text: bytes, needles: Collection[bytes]) -> Iterator[Hit]:
-    if present := [needle for needle in needles if needle in text]:
-        for number, line in enumerate(text.split(b"\n")):
-            if any(map(line.__contains__, present)):
-                yield Hit(path, number, line)
+        return None if text is None or git.is_binary(text) else Code.of(path, text)

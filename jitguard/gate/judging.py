@@ -8,14 +8,18 @@ from typing import Any
 from jitguard.changes.change import Change
 from jitguard.errors import JitguardError
 from jitguard.files import shipped
+from jitguard.findings.inspection import Coverage
 from jitguard.gate.verdict import Verdict
 from jitguard.git import commits as git
 from jitguard.git.patch import FileDiff
 from jitguard.model.choice import choose_model
 from jitguard.project import Project
+from jitguard.review.assessment import Assessment
 from jitguard.review.assessor import Assessor
+from jitguard.review.hosts import Host, host_of_remote
 from jitguard.settings import load_settings
 from jitguard.syntax.attributes import ATTRIBUTES_FILE
+from jitguard.syntax.definitions.lookup import functions_at
 from jitguard.wording import counted
 
 _IGNORED_REVISIONS = ".git-blame-ignore-revs"
@@ -29,8 +33,14 @@ def gate(
     labels: Sequence[str] = (),
     model_path: str | None = None,
     overrides: Mapping[str, Any] = {},
+    coverage: Coverage | None = None,
+    host: Host | None = None,
+    commits_in_full: bool = False,
 ) -> Verdict:
-    """`base` and `head` are commit ids. `overrides` replace [gate] settings, except where they are None."""
+    """`base` and `head` are commit ids. `overrides` replace [gate] settings, except where they are None.
+
+    Without a `host`, that of the remote is taken. `commits_in_full` is as for `Assessor.rank`.
+    """
     try:
         project = Project.open(path, settings_from=base)
     except JitguardError as error:
@@ -40,12 +50,26 @@ def gate(
             # As a setting, the model is read from the base.
             project, model_path = project._replace(settings=project.settings._replace(model=name)), None
         model_path, notes = _impartial_model(project, base, head, model_path)
-        with Assessor(project, model_path=model_path) as assessor:
-            commits = assessor.rank(base, head, project.settings.order)
+        with Assessor(project, model_path=model_path, coverage=coverage) as assessor:
+            commits = assessor.rank(base, head, project.settings.order, in_full=commits_in_full)
             change = assessor.changes.range(base, head)
             assessment = assessor.assess(change, notes=[*notes, *_self_serving(project, change, head)])
+        host = host or host_of_remote(project)
     settings = project.settings.gate._replace(**{key: value for key, value in overrides.items() if value is not None})
-    return Verdict(base, head, assessment, commits, settings, labels)
+    return Verdict(base, head, assessment, commits, settings, labels, host, _functions(change, assessment))
+
+
+def _functions(change: Change, assessment: Assessment) -> dict[str, str]:
+    """For each file with a line to read first, the function that holds it."""
+    files = {file.path: file for file in change.files}
+    return {
+        file.path: name
+        for file in assessment.review_order
+        if file.lines
+        for name in functions_at(
+            file.path, change.versions(files[file.path]).new.text, [file.lines[0].line - 1]
+        ).values()
+    }
 
 
 def _impartial_model(project: Project, base: str, head: str, path: str | None) -> tuple[str | None, list[str]]:

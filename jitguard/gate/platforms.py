@@ -2,11 +2,10 @@
 
 import json
 from collections.abc import Mapping
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from jitguard.errors import JitguardError
-
-Platform = Literal["github", "gitlab"]
+from jitguard.review.hosts import Host, Platform
 
 _FETCH_SETTINGS: dict[Platform | None, str] = {
     "github": "Set `fetch-depth: 0` on the actions/checkout step.",
@@ -53,6 +52,14 @@ def find_pull_request(environment: Mapping[str, str]) -> PullRequest:
     if environment.get("GITLAB_CI") or environment.get("CI_MERGE_REQUEST_DIFF_BASE_SHA"):
         return _on_gitlab(environment)
     return PullRequest()
+
+
+def find_host(environment: Mapping[str, str]) -> Host | None:
+    """The repository's pages, as the runner names them. A pull request's commits are there even if from a fork."""
+    if (server := environment.get("GITHUB_SERVER_URL")) and (name := environment.get("GITHUB_REPOSITORY")):
+        return Host("github", f"{server.rstrip('/')}/{name}")
+    project = environment.get("CI_MERGE_REQUEST_PROJECT_URL") or environment.get("CI_PROJECT_URL")
+    return Host("gitlab", project) if project else None
 
 
 def _on_github(environment: Mapping[str, str]) -> PullRequest:

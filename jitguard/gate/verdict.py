@@ -1,11 +1,12 @@
 """The gate's verdict on a pull request."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from jitguard.findings.finding import Finding
 from jitguard.findings.rules import enforced
 from jitguard.review.assessment import Assessment, CommitRisk
+from jitguard.review.hosts import Host
 from jitguard.settings import GateSettings
 
 Outcome = Literal["passed", "accepted", "advisory", "failed"]
@@ -19,6 +20,9 @@ class Verdict(NamedTuple):
     """In review order."""
     settings: GateSettings
     labels: Sequence[str] = ()
+    host: Host | None = None
+    functions: Mapping[str, str] = {}
+    """By path, the function that holds the line to read first."""
 
     @property
     def is_above_threshold(self) -> bool:

@@ -85,6 +85,11 @@ def list_commits(
     return _headers(repository, revisions, "--topo-order", "--reverse", "--ignore-missing", timeout=timeout)
 
 
+def first_parent_line(repository: Repository, tip: str, base: str) -> list[Commit]:
+    """The commits that were made on `tip`'s own branch and are not in `base`, oldest first."""
+    return _headers(repository, [tip, f"^{base}"], "--first-parent", "--topo-order", "--reverse")
+
+
 def commits_touching(repository: Repository, tip: str, paths: Sequence[str], *, timeout: float | None) -> list[Commit]:
     """The non-merge commits up to `tip` that changed any of `paths`, newest first."""
     return _headers(repository, [tip], "--no-merges", timeout=timeout, paths=paths)

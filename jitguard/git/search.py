@@ -2,10 +2,10 @@
 
 import os
 import subprocess
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from jitguard.git.repository import NOT_FOUND, GitError, Repository, decode
+from jitguard.git.repository import NOT_FOUND, GitError, Repository, decode, encode
 
 _GREP = (
     "grep",
@@ -76,6 +76,37 @@ def parse_hits(output: bytes, commit: str | None) -> list[Hit]:
         hits.append(Hit(path, line, output[number_end + 1 : end]))
         position = end + 1
     return hits
+
+
+def lines_with(path: str, text: bytes, needles: Iterable[bytes]) -> Iterator[Hit]:
+    """The hits that `grep` gives for one file."""
+    starts = set()
+    for needle in needles:
+        found = text.find(needle)
+        while 0 <= found < len(text):
+            starts.add(text.rfind(b"\n", 0, found) + 1)
+            found = text.find(needle, _line_end(text, found) + 1)
+    line = counted_to = 0
+    for start in sorted(starts):
+        line, counted_to = line + text.count(b"\n", counted_to, start), start
+        yield Hit(path, line, text[start : _line_end(text, start)])
+
+
+def _line_end(text: bytes, position: int) -> int:
+    end = text.find(b"\n", position)
+    return len(text) if end < 0 else end
+
+
+def is_binary(text: bytes) -> bool:
+    """By git's own test."""
+    return b"\0" in text[:8000]
+
+
+def marked_as_binary(repository: Repository, paths: Collection[str]) -> dict[str, bool | None]:
+    """Whether the attribute `diff` makes `grep` skip each path, or None where the content decides."""
+    request = b"".join(encode(path) + b"\0" for path in paths)
+    fields = iter(decode(repository.run("check-attr", "-z", "--stdin", "diff", stdin=request)).split("\0"))
+    return {path: {"unset": True, "set": False}.get(value) for path, _, value in zip(*[fields] * 3, strict=False)}
 
 
 def unstaged_paths(repository: Repository) -> Query:

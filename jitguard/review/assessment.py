@@ -1,6 +1,6 @@
 """The assessment of one change: its risk, why, and where to look first."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from jitguard.features.kamei import Metrics
@@ -23,6 +23,12 @@ class FileRisk(NamedTuple):
     history: FixHistory | None
     multiple: float | None = None
     """Of the base rate, where the model is a starter and so knows no more than that."""
+
+    @property
+    def cited(self) -> list[str]:
+        """The earlier fixes that a sentence about this file may name."""
+        fixes = [*self.history.of_lines, self.history.latest] if self.history else []
+        return [fix.commit for fix in fixes if fix]
 
 
 class Unread(NamedTuple):
@@ -63,13 +69,35 @@ class Assessment(NamedTuple):
     notes: Sequence[str] = ()
     writes_code: bool = False
     """False if the change only renames, moves, reformats or comments."""
+    deleted: Mapping[str, str] = {}
+    """For each path that the change takes away, the commit that still has it."""
 
     @property
     def warnings(self) -> list[Finding]:
         return [finding for finding in self.findings if finding.severity == "warning"]
 
+    @property
+    def shown_findings(self) -> Sequence[Finding]:
+        """What a format that is read in passing shows: notes only beside a warning or a high risk."""
+        return self.findings if self.warnings or (self.level == "high" and not self.skipped) else ()
+
+    @property
+    def cited(self) -> list[str]:
+        """The earlier fixes that the reasons may name."""
+        return [oid for file in self.review_order for oid in file.cited]
+
+
+class Sequel(NamedTuple):
+    """A later commit that fixed or reverted another."""
+
+    verb: Literal["fixed", "reverted"]
+    commit: str
+    subject: str
+
 
 class CommitRisk(NamedTuple):
+    """One commit of a ranked range."""
+
     commit: str
     subject: str
     risk: float
@@ -77,5 +105,19 @@ class CommitRisk(NamedTuple):
     is_risky: bool
     multiple: float | None = None
     """As in `FileRisk`."""
-    reasons: Sequence[str] = ()
-    findings: Sequence[Finding] = ()
+    assessment: Assessment = Assessment("starter")
+    """As from `check`, but without the files' riskiest lines."""
+    sequels: Sequence[Sequel] = ()
+    """A commit without any is still open."""
+
+    @property
+    def reasons(self) -> Sequence[str]:
+        return [self.assessment.skipped] if self.assessment.skipped else self.assessment.reasons
+
+    @property
+    def findings(self) -> Sequence[Finding]:
+        return self.assessment.findings
+
+    @property
+    def has_warnings(self) -> bool:
+        return bool(self.assessment.warnings)

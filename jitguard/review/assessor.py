@@ -1,29 +1,33 @@
 """The one assessor: from a change to its finished assessment."""
 
 from collections.abc import Sequence
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from jitguard.changes.change import Change
 from jitguard.changes.sources import Changes
+from jitguard.errors import JitguardError
 from jitguard.features.kamei import DAY, kamei_metrics
 from jitguard.findings.clock import Clock
 from jitguard.findings.inspection import Coverage, Inspection
 from jitguard.findings.past_edits import PastEdits
 from jitguard.findings.running import Run
-from jitguard.findings.tree import Tree
+from jitguard.findings.tree import Tree, shared_index
 from jitguard.git.commits import list_commits
 from jitguard.history.past import Past
 from jitguard.history.update import catch_up, open_history, start_history
 from jitguard.linking.links import first_guess
 from jitguard.model.choice import choose_model
-from jitguard.model.orders import by_risk, oneway
 from jitguard.model.risk import Model
 from jitguard.model.storage import load_starter
 from jitguard.project import Project
-from jitguard.review.assessment import Assessment, CommitRisk
+from jitguard.review.assessment import Assessment, CommitRisk, FileRisk, Sequel
+from jitguard.review.fix_history import fix_history
 from jitguard.review.reasons import reasons_for
-from jitguard.review.scoring import left_out_files, level_of, review_order, standing, unread_files
+from jitguard.review.scoring import left_out_files, level_of, review_order, unread_files
 from jitguard.syntax.kinds import FileKind
+
+if TYPE_CHECKING:
+    from jitguard.findings.tree_index import TreeIndex
 
 _OLD_MODEL_DAYS = 180
 _RULE_SECONDS = 0.3
@@ -68,45 +72,57 @@ class Assessor:
         if not change.files:
             return Assessment(self.model.kind, change.why_empty, notes=[*notes, *self.notes])
         past, model = self._past_and_model(change.parent)
-        detailed = _DETAILED_FILES_IN_HOOK if self._in_hook else _DETAILED_FILES
         past_edits = PastEdits(self._project, change.parent, self._clock)
-        return self._assess(change, past, model, past_edits, self._coverage, detailed, notes)
+        run = self._start_rules(change, past, past_edits, coverage=self._coverage)
+        detailed = _DETAILED_FILES_IN_HOOK if self._in_hook else _DETAILED_FILES
+        return self._assess(change, past, model, run, detailed, notes)
 
-    def rank(self, base: str, tip: str, order: str) -> list[CommitRisk]:
-        """The non-merge commits of `base..tip` in review order. Both are commit ids."""
+    def rank(self, base: str, tip: str, order: str, *, in_full: bool = True) -> list[CommitRisk]:
+        """The non-merge commits of `base..tip` in review order. Both are commit ids.
+
+        Only `in_full` do they have findings and sequels, which take most of the time.
+        """
+        from jitguard.review.ranking import commit_risk, in_review_order
+
         commits = [commit for commit in list_commits(self._repository, tip, [base]) if not commit.is_merge]
         latest, model = self._past_and_model(tip)
         past_edits = PastEdits(self._project, tip, self._clock)
-        ranked, metrics = [], []
+        index = shared_index(self._repository, len(commits)) if in_full else None
+        ranked = []
         for commit, change in zip(commits, self.changes.commits(commits), strict=True):
             past = latest if latest is None or latest.stale else latest.before(commit)
-            found = self._assess(change, past, model, past_edits, None, 0, ())
-            churn = sum(file.record.churn for file in change.files)
-            is_risky, multiple = standing(model, model.changes, found.risk)
-            reasons = [found.skipped] if found.skipped else found.reasons
-            ranked.append(
-                CommitRisk(commit.oid, commit.subject, found.risk, churn, is_risky, multiple, reasons, found.findings)
-            )
-            metrics.append(found.metrics or {})
-        if order == "oneway":
-            return [ranked[index] for index in oneway(model.oneway, metrics)]
-        risks, churns = [commit.risk for commit in ranked], [commit.churn for commit in ranked]
-        return [ranked[index] for index in by_risk(order, risks, churns, model.changes.base_rate)]
+            run = self._start_rules(change, past, past_edits, index=index) if in_full else None
+            ranked.append(commit_risk(commit, change, self._assess(change, past, model, run, 0, ()), model))
+        if in_full and commits:
+            sequels = self._sequels({commit.oid for commit in commits}, base, tip)
+            ranked = [commit._replace(sequels=sequels.get(commit.commit, ())) for commit in ranked]
+        return in_review_order(ranked, model, order)
 
-    def _assess(
+    def _sequels(self, commits: set[str], base: str, tip: str) -> dict[str, list[Sequel]]:
+        from jitguard.review.sequels import find_sequels
+
+        try:
+            return find_sequels(self._project, self._history, commits, base, tip)
+        except JitguardError as error:
+            self._note(f"cannot tell which commits were fixed or reverted: {error}")
+            return {}
+
+    def _start_rules(
         self,
         change: Change,
         past: Past | None,
-        model: Model,
         past_edits: PastEdits,
-        coverage: Coverage | None,
-        detailed: int,
-        notes: Sequence[str],
+        *,
+        coverage: Coverage | None = None,
+        index: "TreeIndex | None" = None,
+    ) -> Run:
+        """Their searches run while the change is scored."""
+        tree = Tree(self._repository, change, self._clock, index)
+        return Run(Inspection(self._project, change, tree, past, past_edits, self._clock, coverage), self._rule_seconds)
+
+    def _assess(
+        self, change: Change, past: Past | None, model: Model, run: Run | None, detailed: int, notes: Sequence[str]
     ) -> Assessment:
-        project, clock = self._project, self._clock
-        tree = Tree(self._repository, change, clock)
-        # The rules' searches run while the change is scored.
-        run = Run(Inspection(project, change, tree, past, past_edits, clock, coverage), self._rule_seconds)
         record, unread = change.record, unread_files(change)
         rows = model.rows(record, past)
         is_scored = bool(rows.files or unread) or any(file.kind is FileKind.TEST for file in record.files)
@@ -114,9 +130,11 @@ class Assessor:
         risk = model.change_risk(rows)
         percentile = scale.percentile(risk)
         level = level_of(model, risk, percentile)
-        files = review_order(change, rows, past, model, order=project.settings.order, detailed=detailed)
+        files = review_order(change, rows, past, model, order=self._project.settings.order, detailed=detailed)
+        if past and not detailed:
+            files = _with_fixes(files, change, past)
         reasons = reasons_for(change, rows, model, files)
-        findings, unfinished = run.finish()
+        findings, unfinished = run.finish() if run else ([], [])
         return Assessment(
             model.kind,
             skipped=None if is_scored else "no production code or test changed",
@@ -135,6 +153,7 @@ class Assessor:
             dismissed=[finding for finding in findings if finding.dismissed_by],
             notes=[*notes, *change.notes, *self.notes, *unfinished, *_age_notes(model, change.author.time, past)],
             writes_code=bool(rows.files) and rows.writes_code,
+            deleted=_deleted(change),
         )
 
     def _past_and_model(self, tip: str | None) -> tuple[Past | None, Model]:
@@ -162,6 +181,20 @@ class Assessor:
     def _note(self, note: str) -> None:
         if note not in self.notes:
             self.notes.append(note)
+
+
+def _with_fixes(files: list[FileRisk], change: Change, past: Past) -> list[FileRisk]:
+    """The earlier fixes that reasons name, without the cost of finding each file's riskiest lines."""
+    records = {file.path: file.record for file in change.files}
+    first = [
+        f._replace(history=fix_history(records[f.path], change.author.time, past)) for f in files[:_DETAILED_FILES]
+    ]
+    return first + files[_DETAILED_FILES:]
+
+
+def _deleted(change: Change) -> dict[str, str]:
+    gone = {file.diff.old_path for file in change.files} - {file.path for file in change.files if file.diff.blob}
+    return dict.fromkeys(sorted(gone), change.parent or "")
 
 
 def _age_notes(model: Model, now: int, past: Past | None) -> list[str]:

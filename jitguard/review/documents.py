@@ -43,6 +43,8 @@ def commit_documents(commits: Sequence[CommitRisk]) -> list[Document]:
             "subject": c.subject,
             "reasons": list(c.reasons),
             "findings": list(map(finding_document, c.findings)),
+            "fixed_by": [sequel.commit for sequel in c.sequels if sequel.verb == "fixed"],
+            "reverted_by": [sequel.commit for sequel in c.sequels if sequel.verb == "reverted"],
         }
         for c in commits
     ]

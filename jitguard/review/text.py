@@ -1,4 +1,4 @@
-"""Assessments and review orders for a terminal. The hook imports this, so it uses no library."""
+"""Assessments for a terminal. The hook imports this, so it uses no library."""
 
 import posixpath
 from collections import Counter
@@ -34,7 +34,7 @@ def hook_text(assessment: Assessment, view: View) -> str:
     """Nothing for a skipped change, one line for an ordinary one, and detail for a risky one. Warnings always show."""
     doubts = _left_out([file for file in assessment.left_out if file.is_doubtful], view)
     is_high = assessment.level == "high" and not assessment.skipped
-    findings = finding_lines(assessment.findings if assessment.warnings or is_high else (), view, _FINDINGS_IN_HOOK)
+    findings = finding_lines(assessment.shown_findings, view, _FINDINGS_IN_HOOK)
     if assessment.skipped:
         lines = [_first_line(assessment, view), *findings]
         return "\n".join([*lines, *doubts, *_notes(assessment, view)]) if findings or doubts else ""
@@ -98,21 +98,6 @@ def fix_note(file: FileRisk) -> str:
         times = {1: "once", 2: "twice"}.get(history.in_past_year, f"{history.in_past_year} times")
         return f'fixed {times} in a year, last {fix.commit[:7]} "{shortened(fix.subject, 40)}"'
     return ""
-
-
-def ranking_text(commits: Sequence[CommitRisk], *, colour: bool = False) -> str:
-    if not commits:
-        return "No commits to rank: the range holds none, or only merges."
-    lines = [styled("       commit      risk   lines", "dim", colour)]
-    for place, commit in enumerate(commits, 1):
-        risk = styled(f"{risk_text(commit):>4}", "bold" if commit.is_risky else "dim", colour)
-        subject = printable(shortened(commit.subject, 72))
-        lines.append(
-            f"{place:>4} {'*' if commit.is_risky else ' '} {commit.commit[:10]}  {risk}  {commit.churn:>6}  {subject}"
-        )
-        warnings = [finding for finding in commit.findings if finding.severity == "warning"]
-        lines += [f"{'':5}{line}" for line in finding_lines(warnings, View(colour), _FINDINGS_IN_HOOK)]
-    return "\n".join([*lines, styled("     * riskier than the typical commit", "dim", colour)])
 
 
 def _details(assessment: Assessment, view: View, files: int) -> list[str]:

@@ -45,10 +45,8 @@ def remarks(verdict: Verdict) -> list[Remark]:
     """Findings, unread files, then the riskiest added lines of each risky file in review order."""
     assessment = verdict.assessment
     failing = set(verdict.failing_findings)
-    shows_notes = bool(assessment.warnings) or assessment.level == "high"
-    findings = [
-        f for f in (*assessment.findings, *assessment.dismissed) if f in failing or (shows_notes and not f.dismissed_by)
-    ]
+    shown = failing.union(assessment.shown_findings)
+    findings = [finding for finding in (*assessment.findings, *assessment.dismissed) if finding in shown]
     found = [_of_finding(f, "error" if f in failing and not verdict.passed else f.severity) for f in findings]
     weight = _WEIGHTS[verdict.outcome] if verdict.is_above_threshold or verdict.is_unproven else "note"
     found += [

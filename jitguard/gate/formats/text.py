@@ -3,7 +3,8 @@
 from jitguard.documents import Document, to_json
 from jitguard.gate.verdict import Verdict
 from jitguard.review.documents import assessment_document, commit_documents
-from jitguard.review.text import View, assessment_text, ranking_text
+from jitguard.review.ranking_formats import commit_table
+from jitguard.review.text import View, assessment_text
 from jitguard.terminal import printable, styled
 from jitguard.wording import counted, listed, shortened
 
@@ -54,7 +55,7 @@ def verdict_text(verdict: Verdict, *, colour: bool = False, heading: str = "") -
     if verdict.commits:
         more = len(verdict.commits) - LISTED
         rest = f"\n     and {counted(more, 'more commit')}" if more > 0 else ""
-        parts.append(ranking_text(verdict.commits[:LISTED], colour=colour) + rest)
+        parts.append(commit_table(verdict.commits[:LISTED], View(colour)) + rest)
     heading = styled(heading or title(verdict), _STYLES[verdict.outcome], colour)
     parts.append(f"{heading}. {printable(shortened(explanation(verdict), 500))}")
     return "\n\n".join(parts) + "\n"

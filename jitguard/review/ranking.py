@@ -1,0 +1,23 @@
+"""The commits of a range in the order to review them."""
+
+from collections.abc import Sequence
+
+from jitguard.changes.change import Change
+from jitguard.git.commits import Commit
+from jitguard.model.orders import by_risk, oneway
+from jitguard.model.risk import Model
+from jitguard.review.assessment import Assessment, CommitRisk
+from jitguard.review.scoring import standing
+
+
+def commit_risk(commit: Commit, change: Change, assessment: Assessment, model: Model) -> CommitRisk:
+    churn = sum(file.record.churn for file in change.files)
+    is_risky, multiple = standing(model, model.changes, assessment.risk)
+    return CommitRisk(commit.oid, commit.subject, assessment.risk, churn, is_risky, multiple, assessment)
+
+
+def in_review_order(commits: Sequence[CommitRisk], model: Model, order: str) -> list[CommitRisk]:
+    if order == "oneway":
+        return [commits[index] for index in oneway(model.oneway, [c.assessment.metrics or {} for c in commits])]
+    risks, churns = [commit.risk for commit in commits], [commit.churn for commit in commits]
+    return [commits[index] for index in by_risk(order, risks, churns, model.changes.base_rate)]
