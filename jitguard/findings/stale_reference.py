@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from jitguard.findings.finding import Finding
 from jitguard.findings.inspection import Inspection
-from jitguard.findings.stale import definitions
+from jitguard.findings.stale import definitions, keys, routes
 from jitguard.findings.stale.uses import Lead, Reader
 from jitguard.findings.tree import Search
 from jitguard.git.search import Hit
@@ -17,11 +17,27 @@ _MOST_IN_A_FILE = 3
 
 
 def find(inspection: Inspection) -> Iterable[Finding]:
-    leads = definitions.leads(inspection)
+    leads = [*_file_leads(inspection), *definitions.leads(inspection), *_key_leads(inspection)]
     if not leads:
         return ()
     needles = list(dict.fromkeys(lead.needle for lead in leads if not lead.only_in))[:_MOST_NEEDLES]
     return _findings(inspection, leads, set(needles), inspection.tree.search(needles))
+
+
+def _file_leads(inspection: Inspection) -> list[Lead]:
+    present = {file.path for file in inspection.change.files if file.diff.blob}
+    gone = [file.diff for file in inspection.change.files if file.diff.old_blob and file.diff.old_path not in present]
+    if not gone:
+        return []
+    from jitguard.findings.stale.files import lead
+
+    return [lead(diff) for diff in gone]
+
+
+def _key_leads(inspection: Inspection) -> Iterator[Lead]:
+    for file in inspection.files(FileKind.SOURCE, FileKind.OTHER):
+        yield from keys.leads(file)
+        yield from routes.leads(file)
 
 
 def _findings(inspection: Inspection, leads: list[Lead], needles: set[bytes], search: Search) -> Iterator[Finding]:
@@ -35,11 +51,11 @@ def _findings(inspection: Inspection, leads: list[Lead], needles: set[bytes], se
         found = _hits_in(reader, lead) if lead.only_in else by_needle.get(lead.needle)
         for stale in lead.follow(reader, found) if found else ():
             path, line = stale.use.path, stale.use.line
-            if places.isdisjoint([(path, line), (path, lead.needle)]) and counts[path] < _MOST_IN_A_FILE:
+            if places.isdisjoint([(path, line), (path, lead.topic or lead.needle)]) and counts[path] < _MOST_IN_A_FILE:
                 counts[path] += 1
-                is_warning = stale.is_sure and not _is_docs(reader, path)
+                is_warning = not _is_docs(reader, path)
                 yield Finding("warning" if is_warning else "note", path, line + 1, stale.message)
-            places.update([(path, line), (path, lead.needle)])
+            places.update([(path, line), (path, lead.topic or lead.needle)])
 
 
 def _hits_in(reader: Reader, lead: Lead) -> list[Hit]:

@@ -51,3 +51,10 @@ ENVIRONMENT = _words(
     "CC CFLAGS CI CPPFLAGS CXX CXXFLAGS DEBUG DISPLAY EDITOR GITHUB_TOKEN HOME HOSTNAME JAVA_HOME LANG LC_ALL LDFLAGS "
     "LD_LIBRARY_PATH NODE_ENV NO_COLOR PATH PWD PYTHONPATH RAILS_ENV RUSTFLAGS RUST_BACKTRACE SHELL TERM TMPDIR USER"
 )
+
+TOOL_FILES = _words(
+    "Cargo.toml Dockerfile Gemfile LICENSE Makefile README.md README.rst __init__.py codecov.yml composer.json "
+    "conftest.py go.mod index.html mkdocs.yml mypy.ini package.json pom.xml pyproject.toml pytest.ini renovate.json "
+    "requirements.txt setup.cfg setup.py tox.ini tsconfig.json"
+)
+"""Files that many projects have. Code that names one often means another project's."""

@@ -9,6 +9,7 @@ from jitguard.findings.inspection import Inspection
 from jitguard.findings.stale.sightings import PARSED_LANGUAGES, seemingly_declared
 from jitguard.findings.stale.uses import Lead, Reader, Stale
 from jitguard.git.patch import Hunk
+from jitguard.git.repository import encode
 from jitguard.git.search import Hit
 from jitguard.syntax.code import WORD, compiled
 from jitguard.syntax.kinds import FileKind
@@ -54,7 +55,8 @@ def leads(inspection: Inspection) -> list[Lead]:
             text = lines[candidate.line]
             is_private = _is_private(candidate, lines)
             if not is_private or offsets_of(candidate.name, new):
-                lead = Lead(candidate.name, partial(_follow, candidate), file.path if is_private else "")
+                topic = b"" if new else encode(file.diff.old_path)
+                lead = Lead(candidate.name, partial(_follow, candidate), file.path if is_private else "", topic)
                 found.append((_indentation(text), lead))
     return [lead for _, lead in sorted(found, key=lambda entry: entry[0])]
 
@@ -69,24 +71,34 @@ def _follow(candidate: Candidate, reader: Reader, hits: list[Hit]) -> Iterable[S
 
 def _candidates(file: ChangedFile, language: str, lines: list[bytes]) -> Iterator[Candidate]:
     seen: set[bytes] = set()
+    added: dict[bytes, list[bytes]] | None = None
     for hunk in file.diff.hunks:
-        if not hunk.old_count:
-            continue
-        seen_here = set()
-        added = hunk.added.split(b"\n")
-        shared = set(WORD.findall(hunk.added))
-        for number, line in enumerate(hunk.removed.split(b"\n"), hunk.old_start):
-            for name in seemingly_declared(line.partition(b"//")[0].partition(b"/*")[0].partition(b" # ")[0], language):
+        for number, line in enumerate(hunk.removed.split(b"\n"), hunk.old_start) if hunk.old_count else ():
+            code = line.partition(b"//")[0].partition(b"/*")[0].partition(b" # ")[0]
+            for name in seemingly_declared(code, language):
                 if len(name) < 3 or name in seen or name in _KEYWORDS or name.endswith(b"__") or name[:1].isdigit():
                     continue
-                if name in shared and name not in seen_here:
-                    seen_here.add(name)
-                    if any(name in seemingly_declared(new, language) for new in added if name in new):
-                        seen.add(name)
-                        continue
-                if number < len(lines) and not _is_in_a_function(lines, number):
-                    seen.add(name)
+                if number >= len(lines) or _is_in_a_function(lines, number):
+                    continue
+                seen.add(name)
+                added = _added_lines_by_word(file) if added is None else added
+                if not any(_declares_alike(new, line, name, language) for new in added.get(name, ())):
                     yield Candidate(name, file, hunk, number, language)
+
+
+def _added_lines_by_word(file: ChangedFile) -> dict[bytes, list[bytes]]:
+    lines: dict[bytes, list[bytes]] = {}
+    for hunk in file.diff.hunks:
+        for line in hunk.added.split(b"\n"):
+            for word in WORD.findall(line):
+                lines.setdefault(word, []).append(line)
+    return lines
+
+
+def _declares_alike(new: bytes, old: bytes, name: bytes, language: str) -> bool:
+    is_unexported = old.startswith(b"export ") and not new.startswith(b"export ")
+    is_local = language == "python" and old[:1] != b" " and new[:1] == b" " and b"=" in new
+    return not is_unexported and not is_local and name in seemingly_declared(new, language)
 
 
 def _indentation(line: bytes) -> int:

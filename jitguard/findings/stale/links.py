@@ -1,6 +1,7 @@
 """Whether a use of a name means a removed definition, by each language's rules of scope."""
 
 import builtins
+import sys
 from enum import Enum, auto
 from posixpath import basename, dirname
 from typing import NamedTuple
@@ -79,7 +80,7 @@ class Removed(NamedTuple):
         """Whether a definition in another file cannot take its place."""
         if self.declaration.owner:
             return bool(self.new) and not self.inherits and self.family in ("python", "script")
-        return self.family in ("python", "script")
+        return bool(self.new) and self.family in ("python", "script")
 
     def is_near(self, path: str, hits: list[Hit], clues: list[bytes]) -> bool:
         return dirname(path) == dirname(self.path) or any(clue in hit.text for hit in hits for clue in clues)
@@ -193,6 +194,8 @@ def _through_module(removed: Removed, use: Use, receiver: bytes, text: bytes) ->
         return Link.LIKELY
     if not receiver:
         return Link.NONE
+    if receiver == b"settings" and removed.name.isupper() and "settings" in removed.path:
+        return Link.LIKELY
     if removed.family == "go":
         imported = compiled(rb'(?m)^(?:import)?\s*+(\w*+) ?"([^"\n]++)"').findall(text)
         folder = dirname(removed.path).encode(errors="replace")
@@ -279,7 +282,9 @@ def _types_of(variable: bytes, text: bytes) -> set[bytes]:
         rb"\b([A-Z]\w*+)(?:<[^;()=]{0,80}>)?[ *&]++\$?%s\b|\bstruct (\w++)[ *]++%s\b"
         rb"|\b%s(?:: ?| :?= (?:new )?| )[&*]?(?:mut )?(?:[a-z]\w*+\.)?(?:New)?([A-Z]\w*+)"
     ) % (variable, variable, variable)
-    return {match[match.lastindex or 0] for match in compiled(pattern).finditer(text)} - {b"None", b"NULL"}
+    types = {match[match.lastindex or 0] for match in compiled(pattern).finditer(text)} - {b"None", b"NULL"}
+    makers = compiled(rb"\b%s = (\w++)\.\w++\(" % variable).findall(text)
+    return types | {maker for maker in makers if maker.decode(errors="replace") in sys.stdlib_module_names}
 
 
 def _from_text(removed: Removed, use: Use, reader: Reader, *, is_template: bool) -> Link:

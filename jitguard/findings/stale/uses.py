@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from jitguard.findings.inspection import Inspection
+from jitguard.git.patch import Hunk
 from jitguard.git.search import Hit
 from jitguard.syntax.code import compiled
 from jitguard.syntax.kinds import FileKind
@@ -40,7 +41,6 @@ class Stale(NamedTuple):
 
     use: Use
     message: str
-    is_sure: bool = True
 
 
 class Lead(NamedTuple):
@@ -51,6 +51,8 @@ class Lead(NamedTuple):
     follow: Callable[["Reader", list[Hit]], Iterable[Stale]]
     only_in: str = ""
     """The one file that can use it, if it is private."""
+    topic: bytes = b""
+    """What leads share if one finding in a file is enough for them all."""
 
 
 class Reader:
@@ -93,6 +95,20 @@ class Reader:
                 if role is not Role.COMMENT:
                     yield Use(hit.path, hit.line, hit.text[:column], hit.text[column + len(name) :], role)
 
+    def paths_named(self, name: str) -> list[str]:
+        """The files with the same stem as a name, or imported by it."""
+        return self._by_stem.get(_stem(name), [])
+
+    @cached_property
+    def _by_stem(self) -> dict[str, list[str]]:
+        paths: dict[str, list[str]] = {}
+        for path in self.tree.paths:
+            folder, _, name = path.rpartition("/")
+            paths.setdefault(stem := _stem(name), []).append(path)
+            if stem in ("_init__", "index", "mod"):
+                paths.setdefault(_stem(folder.rpartition("/")[2]), []).append(path)
+        return paths
+
     def is_prose(self, path: str) -> bool:
         return path.endswith((".md", ".rst", ".adoc", ".mdx"))
 
@@ -112,6 +128,22 @@ class Reader:
             return False
         is_code = kind in (FileKind.SOURCE, FileKind.TEST)
         return is_code or not compiled(_HISTORY).search(path.encode(errors="replace"))
+
+
+def _stem(name: str) -> str:
+    return name.removeprefix("_").partition(".")[0]
+
+
+def replacement(name: bytes, hunk: Hunk, line: int) -> bytes | None:
+    """What a hunk writes in place of a name on a removed line, if it leaves the rest of that line as it was."""
+    index = line - hunk.old_start
+    if index >= hunk.new_count:
+        return None
+    before, _, after = hunk.removed.split(b"\n", index + 1)[index].partition(name)
+    new = hunk.added.split(b"\n", index + 1)[index]
+    word = new[len(before) : len(new) - len(after)]
+    is_in_place = new.startswith(before) and new.endswith(after) and compiled(rb"[\w.:-]++").fullmatch(word)
+    return word if is_in_place and word != name else None
 
 
 def word_count(name: bytes) -> int:
