@@ -48,8 +48,9 @@ _CALLS = (
     (
         "drops",
         "table",
-        r"(?<=migrations\.)DeleteModel|drop_(?:join_)?table|[dD]ropTable(?:IfExists)?|(?<=Schema::)drop(?:IfExists)?",
+        r"drop_(?:join_)?table|[dD]ropTable(?:IfExists)?|(?<=Schema::)drop(?:IfExists)?",
     ),
+    ("drops", "model", r"(?<=migrations\.)DeleteModel"),
     ("drops", "field", r"(?<=migrations\.)RemoveField"),
     (
         "drops",
@@ -86,7 +87,18 @@ def drops_in(path: str, text: bytes) -> list[Drop]:
             is_remade = bool(lasting) and all(name.lower() in made for name in lasting)
             is_guarded = bool(re.match(r"(?i)drop\s*(?:table)?\s*if\s*exists", forward[offset : offset + 40]))
             drops.append(Drop(line, f"{verb} {_described(kind, lasting)}", is_remade and is_guarded))
-    return drops
+    return drops or _announced_drops(text.decode(errors="replace"))
+
+
+def _announced_drops(text: str) -> list[Drop]:
+    """On SQLite, Prisma drops a column by copying the table without it, and only its comment says so."""
+    if "RedefineTables" not in text:
+        return []
+    return [
+        Drop(number, f"drops {_described('column', [found[1]])}", is_precaution=False)
+        for number, line in enumerate(text.split("\n"))
+        if (found := re.search(r"You are about to drop the column `(\w+)`", line))
+    ]
 
 
 def _sql_statements(text: str) -> Iterator[_Statement]:
@@ -115,7 +127,7 @@ def _names_in(call: re.Match[str], kind: str) -> list[str]:
     literals = [quoted or symbol for quoted, symbol in re.findall(_LITERAL, arguments)]
     if not literals or callee.endswith(("join_table", "reference", "belongs_to", "timestamps")):
         return []
-    if kind == "table":
+    if kind in ("table", "model"):
         return literals[:1]
     is_list = callee == "remove" or callee.endswith("Columns") or "[" in arguments
     # Elsewhere the table comes first, and Rails puts the column's type last.

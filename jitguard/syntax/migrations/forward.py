@@ -38,6 +38,15 @@ _ROLLBACK_HEAD = (
 _FORWARD_HEAD = rb"\b(?:up|upgrade)\b *[:({=]"
 _PAIR = rb"\b(?:RunSQL|RunPython|AddMigration\w*|MustRegister)\("
 _UNAPPLIED_ARGUMENT = rb"\b(?:reverse_sql|reverse_code|state_operations) *="
+# A stored routine is only defined here, and runs when something calls it.
+_ROUTINE = (
+    rb"(?is)\bcreate\s+(?:or\s+(?:replace|alter)\s+)?(?:function|procedure|trigger)\b[^;$]{0,2000}?"
+    rb"(?:(\$\w*\$).*?(?:\1|\Z)|\bbegin\b.*?(?:\bend\b(?!\s+(?:if|loop|while|case))|\Z))"
+)
+_MESSAGE = (
+    rb"""(?i)\b(?:print\w*|puts|say|echo|log|info|warn\w*|debug|help_text|verbose_name|description|comment)"""
+    rb"""[ \t(=:]+(?:"[^"\n]*"|'[^'\n]*')"""
+)
 _BLANKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 
 
@@ -67,7 +76,8 @@ def forward_part(path: str, text: bytes) -> bytes:
     for comment in re.finditer(comments, bytes(forward)):
         _blank(forward, *comment.span())
         _blank(code, *comment.span())
-    for start, end in (*_down_sections(text), *_rollbacks(bytes(code))):
+    idle = [found.span() for pattern in (_ROUTINE, _MESSAGE) for found in re.finditer(pattern, bytes(forward))]
+    for start, end in (*idle, *_down_sections(text), *_rollbacks(bytes(code))):
         _blank(forward, start, end)
     return bytes(forward)
 
@@ -88,9 +98,11 @@ def _rollbacks(code: bytes) -> Iterator[tuple[int, int]]:
     yield from (_block(code, head.end()) for head in re.finditer(_ROLLBACK_HEAD, code))
     starts = [found.end() for found in re.finditer(_UNAPPLIED_ARGUMENT, code)]
     for call in re.finditer(_PAIR, code):
-        second = _argument_end(code, call.end()) + 1
-        if code[second - 1 : second] == b"," and not re.match(rb"\s*\w+ *=", code[second : second + 200]):
-            starts.append(second)
+        # Only the first argument goes forward.
+        later = _argument_end(code, call.end()) + 1
+        while code[later - 1 : later] == b"," and not re.match(rb"\s*\w+ *=", code[later : later + 200]):
+            starts.append(later)
+            later = _argument_end(code, later) + 1
     for start in starts:
         end = _argument_end(code, start)
         yield start, end
