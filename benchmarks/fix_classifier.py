@@ -11,7 +11,7 @@ import json
 import random
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -20,14 +20,17 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks.fix_data import Labelled, open_clone, read_labelled
+from benchmarks.fixes import Answer, summary
 from jitguard.files import replace_file, shipped
 from jitguard.git.commits import list_commits
-from jitguard.linking.messages import classifier, named_introducers
+from jitguard.linking.links import changes_production_code, own_evidence
+from jitguard.linking.messages import Evidence, MessageRules, classifier, named_introducers
 from jitguard.linking.messages.chores import is_chore
-from jitguard.linking.messages.classifier import body_inputs, diff_inputs, summary_inputs, title_inputs, weighted_sum
+from jitguard.linking.messages.classifier import body_inputs, diff_inputs, message_inputs, title_inputs, weighted_sum
 from jitguard.linking.messages.conventions import declared_type, without_references
 from jitguard.linking.messages.english import KEYWORDS, is_feature, keyword_in
-from jitguard.linking.messages.wrappers import Description, unwrap
+from jitguard.linking.messages.wrappers import unwrap
+from jitguard.settings import FixSettings
 
 EXAMPLES = Path(__file__).with_name("fix-examples.csv")
 CARD = Path(shipped("models", "fix-messages.md"))
@@ -37,7 +40,7 @@ _FEWEST_REPOSITORIES = 5
 _SMALLEST_WEIGHT = 0.1
 _DIFF_SCALE = 0.3
 """Smaller inputs are held back more. The diff's counts overlap, and would otherwise fit noise."""
-_FOLDS = 3
+_FOLDS = 4
 _KEYWORD = rf"(?i)\b(?:{'|'.join(KEYWORDS)})\b"
 _TELLING_BODY = r"(?im)\b(?:this (?:\w+ )?fixes|regression (?:from|in|intro)|bug (?:was )?introduced)|^fixes: \w*bug"
 
@@ -89,10 +92,10 @@ def fit(examples: Sequence[Example], *, strength: float, fewest_repositories: in
     return weights | {"constant": weights.get("constant", 0) + float(model.intercept_[0])}
 
 
-def fit_word_models(examples: dict[str, list[Example]], keeps: Callable[[str], bool]) -> dict[str, Weights]:
+def fit_word_models(examples: dict[str, list[Example]], left_out: Collection[str] = ()) -> dict[str, Weights]:
     models = {}
     for name, own in examples.items():
-        kept = [example for example in own if keeps(example.repo)]
+        kept = [example for example in own if example.repo not in left_out]
         models[name] = fit(kept, strength=0.5, fewest_repositories=_FEWEST_REPOSITORIES)
         del models[name]["constant"]
     return models
@@ -101,10 +104,10 @@ def fit_word_models(examples: dict[str, list[Example]], keeps: Callable[[str], b
 def fit_classifier(word_models: dict[str, Weights], labelled: Sequence[Labelled]) -> Weights:
     """The one table that is shipped."""
     examples = []
-    for row in labelled:
-        words, summary = _inputs(row)
-        summary |= {name: weighted_sum(weights, words) for name, weights in word_models.items()}
-        examples.append(Example(row.repo, words | {n: v * _scale(n) for n, v in summary.items()}, row.is_fix))
+    for row in filter(_teaches, labelled):
+        inputs = _inputs(row)
+        inputs |= {name: weighted_sum(weights, inputs) for name, weights in word_models.items()}
+        examples.append(Example(row.repo, {name: value * _scale(name) for name, value in inputs.items()}, row.is_fix))
     last = fit(examples, strength=1, fewest_repositories=2)
     table: Weights = defaultdict(float)
     for name, weight in last.items():
@@ -118,48 +121,40 @@ def fit_classifier(word_models: dict[str, Weights], labelled: Sequence[Labelled]
 
 
 def _matters(name: str, weight: float) -> bool:
-    return abs(weight) >= _SMALLEST_WEIGHT or not name.startswith(("title ", "body "))
+    return abs(weight) >= _SMALLEST_WEIGHT or not name.startswith(("title ", "body ", "fixing "))
 
 
 def _scale(name: str) -> float:
     return _DIFF_SCALE if name.startswith("diff ") else 1
 
 
-def _inputs(row: Labelled) -> tuple[dict[str, float], dict[str, float]]:
-    """The words and the summary of a labelled commit, with any declared type hidden."""
-    description = _undeclared(row)
-    summary = summary_inputs(description) | dict(diff_inputs(row.mined.files))
-    del summary["constant"]
-    return title_inputs(description.title) | body_inputs(description.body), summary
-
-
-def _undeclared(row: Labelled) -> Description:
+def _inputs(row: Labelled) -> dict[str, float]:
+    """The inputs of a labelled commit, with any declared type hidden."""
     description = unwrap(row.mined.commit.message)
-    declared = declared_type(description.title)
-    return description._replace(title=declared.rest) if declared else description
+    if declared := declared_type(description.title):
+        description = description._replace(title=declared.rest)
+    inputs = message_inputs(description) | dict(diff_inputs(row.mined.files))
+    del inputs["constant"]
+    return inputs
 
 
-def is_undecided(row: Labelled) -> bool:
-    """Whether no rule settles the commit, once its type and trailers are hidden."""
-    title = without_references(_undeclared(row).title)
-    return not (
-        is_chore(title) or title.lower().startswith('revert "') or (keyword_in(title) and not is_feature(title))
-    )
+def _teaches(row: Labelled) -> bool:
+    """False for reverts, chores and changes of no code, which the classifier is never asked about."""
+    title = without_references(unwrap(row.mined.commit.message).title)
+    return changes_production_code(row.mined.files) and not (is_chore(title) or title.lower().startswith('revert "'))
 
 
-def validate(examples: dict[str, list[Example]], labelled: Sequence[Labelled]) -> Counter[tuple[bool, bool]]:
-    """Counts of (label, answer), each repository judged by models that did not learn from it."""
+def validate(
+    examples: dict[str, list[Example]], labelled: Sequence[Labelled]
+) -> Iterator[tuple[Labelled, Evidence | None]]:
+    """What the rules say of each random row, with a classifier that did not learn from its repository."""
     repos = sorted({row.repo for row in labelled})
-    counts: Counter[tuple[bool, bool]] = Counter()
     for fold in range(_FOLDS):
         left_out = set(repos[fold::_FOLDS])
-        word_models = fit_word_models(examples, lambda repo, left_out=left_out: repo not in left_out)  # type: ignore[misc]
+        word_models = fit_word_models(examples, left_out)
         table = fit_classifier(word_models, [row for row in labelled if row.repo not in left_out])
-        for row in labelled:
-            if row.repo in left_out:
-                words, summary = _inputs(row)
-                counts[row.is_fix, weighted_sum(table, words | summary) + table["constant"] >= 0] += 1
-    return counts
+        rules = MessageRules(FixSettings(), table)
+        yield from ((row, own_evidence(row.mined, rules)) for row in labelled if row.validates and row.repo in left_out)
 
 
 def main() -> None:
@@ -169,14 +164,14 @@ def main() -> None:
     arguments = parser.parse_args()
     repos = dict(re.findall(r"(?m)^\| (\S+/\S+) \| `([0-9a-f]+)`", CARD.read_text(encoding="utf-8")))
     examples = history_examples(arguments.clones, repos)
-    labelled = list(filter(is_undecided, read_labelled(arguments.clones, EXAMPLES)))
-    table = fit_classifier(fit_word_models(examples, lambda repo: True), labelled)
+    labelled = list(read_labelled(arguments.clones, EXAMPLES))
+    table = fit_classifier(fit_word_models(examples), labelled)
     document = {"format": classifier.FORMAT, "version": classifier.FORMAT_VERSION, "weights": table}
     replace_file(arguments.output, json.dumps(document, indent=0).encode() + b"\n")
     print(f"{len(table):,} weights from {len(examples['any title']):,} messages and {len(labelled):,} examples")
-    counts = validate(examples, labelled)
-    found, wrong, missed = counts[True, True], counts[False, True], counts[True, False]
-    print(f"of {found + missed} fixes: precision {found / (found + wrong):.2f}, recall {found / (found + missed):.2f}")
+    judged = list(validate(examples, labelled))
+    print("all:", summary([Answer(row, found.method if found else None) for row, found in judged]))
+    print("sure:", summary([Answer(row, found.method if found and found.is_sure else None) for row, found in judged]))
 
 
 if __name__ == "__main__":

@@ -17,6 +17,8 @@ class Labelled(NamedTuple):
     repo: str
     mined: CommitRecord
     is_fix: bool
+    validates: bool
+    """Whether the row was drawn at random, so that it may stand for commits in general."""
 
 
 def open_clone(clones: Path, repo: str) -> Repository:
@@ -24,12 +26,13 @@ def open_clone(clones: Path, repo: str) -> Repository:
 
 
 def read_labelled(clones: Path, labels: Path) -> Iterator[Labelled]:
-    """The rows of a file with the columns `repo`, `commit` and `is_fix`, grouped by repository."""
-    by_repo: dict[str, dict[str, bool]] = defaultdict(dict)
+    """The rows of a file with the columns `repo`, `commit`, `is_fix` and perhaps `validates`, by repository."""
+    by_repo: dict[str, list[dict[str, str]]] = defaultdict(list)
     with labels.open(encoding="utf-8", newline="") as stream:
         for row in csv.DictReader(stream):
-            by_repo[row["repo"]][row["commit"]] = row["is_fix"].lower() in ("1", "true")
-    for repo, answers in by_repo.items():
+            by_repo[row["repo"]].append(row)
+    for repo, rows in by_repo.items():
         with open_clone(clones, repo) as repository:
-            mined = mine(repository, PathSettings(), read_commits(repository, answers))
-            yield from (Labelled(repo, one, is_fix) for one, is_fix in zip(mined, answers.values(), strict=True))
+            mined = mine(repository, PathSettings(), read_commits(repository, [row["commit"] for row in rows]))
+            for one, row in zip(mined, rows, strict=True):
+                yield Labelled(repo, one, row["is_fix"].lower() in ("1", "true"), row.get("validates", "1") == "1")

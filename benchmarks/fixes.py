@@ -19,7 +19,7 @@ from jitguard.git.repository import Repository
 from jitguard.history.ancestry import Ancestry
 from jitguard.history.mining import mine
 from jitguard.history.store import History
-from jitguard.linking.links import message_links, short_branches
+from jitguard.linking.links import message_links, own_evidence, short_branches
 from jitguard.linking.messages import MessageRules
 from jitguard.settings import FixSettings, PathSettings
 
@@ -78,7 +78,7 @@ def summary(scored: Sequence[Answer]) -> str:
 
 
 def _is_sure(answer: Answer) -> bool:
-    evidence = MessageRules(FixSettings()).evidence(answer.row.mined.commit.message)
+    evidence = own_evidence(answer.row.mined, MessageRules(FixSettings()))
     return evidence is not None and evidence.is_sure
 
 

@@ -2,7 +2,7 @@
 import pytest
 
 from jitguard.git.commits import Author
-from jitguard.linking.messages import MessageRules
+from jitguard.linking.messages import Evidence, MessageRules
 from jitguard.settings import FixSettings
 
 RULES = MessageRules(FixSettings())
@@ -75,7 +75,7 @@ def test_fixes(message, method):
         "Bump parser to fix overflow",
         "Fixes #12 - Add a download policy",
         "Support wildcards, fix #391",
-        "Tune the cache\n\nAdds a regression test.",
+        "Add a cache\n\nAdds a regression test.",
         "ZK-14: Reversed ordering (closes #558)",
         "Sort keys\n\nCloses #12 from dev/sort",
         "Bug 1234 - Add a download policy",
@@ -193,6 +193,8 @@ def test_other_languages(fix, typo, feature):
         ("Merge commit from fork", True),
         ("Round the total once\n\nCloses-Bug: #123", True),
         ("fix(docs): name the flag", False),
+        ("Fix error message", False),
+        ("Fix the build\n\nFixes: 0123abcd4567", False),
         ("Round the total once\n\nFixes #123", False),
         ("Client does not reconnect", False),
         ("Don't free the buffer twice", False),
@@ -200,6 +202,14 @@ def test_other_languages(fix, typo, feature):
 )
 def test_only_a_declared_fix_is_sure(message, is_sure):
     assert RULES.evidence(message).is_sure is is_sure
+
+
+def test_a_fix_that_the_classifier_doubts_stays_listed_but_is_not_sure():
+    doubting = MessageRules(FixSettings(), {"constant": -5})
+    assert doubting.evidence("Fix the total") == Evidence("keyword", "fix", is_sure=False)
+    assert doubting.evidence("fix: round the total").is_sure
+    assert doubting.merge_evidence("Merge branch 'fix-total'").text == "fix"
+    assert doubting.evidence("Totals (#3)\n\n* Fix the total\n\n* Add a test").text == "fix"
 
 
 def test_own_keywords_also_replace_the_languages_and_the_classifier():

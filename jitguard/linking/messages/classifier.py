@@ -1,4 +1,4 @@
-"""The chance that a message which declares nothing describes a fix: a linear model over its words.
+"""The chance that a commit is a fix: a linear model over the words of its message and the counts of its diff.
 
 `models/fix-messages.md` says what it learned from.
 """
@@ -26,22 +26,29 @@ FILE_NAME = "fix-messages.json"
 _BODY_READ = 800
 _NOT_PROSE = r"(?m)^[\w-]+-(?:[Bb]y|[Ii][Dd]|hash|at|to|on|number):.*|^(?:Fixes|Cc|CC):.*|\w+://\S+"
 _COMPONENT = r"^(?:[\W\d]*(?:[A-Z]+-\d+\W*|\[[^]]*\]:? *|[^\s:]+(?:, [^\s:]+)*: +))*"
-_TRAITS_READ = (
-    "new_lines inserted_lines dropped_lines comment_lines moved_lines renamed_lines similar_lines sites novel_names "
-    "dropped_branches branches exits errors nulls bounds definitions logging logic comparisons strings"
-).split()
 _LARGEST_COUNT = 300
 NO_DIFF = "diff unknown"
 """The input that stands for a usual change when a message is judged alone."""
 
 DiffInputs = Mapping[str, float]
+Weights = Mapping[str, float]
 
 
-def fix_chance(description: Description, diff: DiffInputs | None = None) -> float:
-    """From 0 to 1. Without `diff` the words alone decide."""
-    inputs = title_inputs(description.title) | body_inputs(description.body) | summary_inputs(description)
+def fix_chance(description: Description, diff: DiffInputs | None = None, weights: Weights | None = None) -> float:
+    """From 0 to 1. Without `diff` the words alone decide, and without `weights` the shipped model does."""
+    inputs = message_inputs(description)
     inputs.update(diff or {NO_DIFF: 1})
-    return 1 / (1 + exp(-weighted_sum(_weights(), inputs)))
+    return 1 / (1 + exp(-weighted_sum(weights or _shipped_weights(), inputs)))
+
+
+def message_inputs(description: Description) -> dict[str, float]:
+    """The message's words, and what the word lists find in it."""
+    words = title_inputs(description.title) | body_inputs(description.body)
+    summary = _summary_inputs(description)
+    if "has keyword" in summary:
+        # Beside "fix", words say what was fixed: "missing" then tells little, and "type" much.
+        words |= {f"fixing {name}": value for name, value in words.items() if not name.startswith("first ")}
+    return words | summary
 
 
 def diff_inputs(files: Sequence[FileRecord]) -> DiffInputs:
@@ -49,7 +56,7 @@ def diff_inputs(files: Sequence[FileRecord]) -> DiffInputs:
     source = [file for file in files if file.kind is FileKind.SOURCE]
     features = [file.features() for file in source if file.packed_features]
     totals = dict(zip(EDIT_FEATURES, map(sum, zip(*features, strict=True)), strict=False))
-    counts = {name: totals.get(name, 0) for name in _TRAITS_READ} | {
+    counts = {name: totals.get(name, 0) for name in EDIT_FEATURES} | {
         "files": len(source),
         "has new file": any(not file.old_blob for file in source),
         "has test": any(file.kind is FileKind.TEST for file in files),
@@ -59,7 +66,7 @@ def diff_inputs(files: Sequence[FileRecord]) -> DiffInputs:
     return {f"diff {name}": log1p(min(count, _LARGEST_COUNT)) for name, count in counts.items()}
 
 
-def weighted_sum(weights: Mapping[str, float], inputs: Mapping[str, float]) -> float:
+def weighted_sum(weights: Weights, inputs: Mapping[str, float]) -> float:
     return sum(weights.get(name, 0) * value for name, value in inputs.items())
 
 
@@ -75,13 +82,15 @@ def body_inputs(body: str) -> dict[str, float]:
     return _shared("body", _stems(_prose(body)))
 
 
-def summary_inputs(description: Description) -> dict[str, float]:
-    """What the word lists find in the message."""
+def _summary_inputs(description: Description) -> dict[str, float]:
     title, prose = without_references(description.title), _prose(description.body)
     closing = closing_reference(description.text)
+    keyword = keyword_in(title)
     facts = {
         "constant": True,
-        "has keyword": keyword_in(title),
+        "has keyword": keyword,
+        "has keyword and feature verb": keyword and is_feature(title),
+        "has keyword and word of upkeep": keyword and mentions_upkeep(title),
         "has symptom": symptom_in(title),
         "has failure": failure_in(title),
         "has guard": is_guarding(title),
@@ -118,7 +127,7 @@ def _shared(part: str, terms: Iterable[str]) -> dict[str, float]:
 
 
 @cache
-def _weights() -> dict[str, float]:
+def _shipped_weights() -> dict[str, float]:
     import json
 
     with open(shipped("models", FILE_NAME), "rb") as stream:

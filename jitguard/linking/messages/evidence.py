@@ -14,4 +14,4 @@ class Evidence(NamedTuple):
     introducers: tuple[str, ...] = ()
     """Commit ids, perhaps abbreviated, that the message names as the cause."""
     is_sure: bool = False
-    """Whether the author declared a fix. Otherwise it is only likely, and should not be cited to users as one."""
+    """Whether the author declared a fix and nothing speaks against it. Only such a fix may be cited to users."""

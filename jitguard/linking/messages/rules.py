@@ -5,9 +5,9 @@ import re
 from jitguard.git.commits import Author, Commit
 from jitguard.linking.bots import is_upkeep_service, is_upkeep_work
 from jitguard.linking.messages.chores import LINTERS, UPKEEP_SUBJECTS, is_chore, is_sweep, names_upkeep
-from jitguard.linking.messages.classifier import DiffInputs, fix_chance
+from jitguard.linking.messages.classifier import DiffInputs, Weights, fix_chance
 from jitguard.linking.messages.conventions import Declared, closing_reference, declared_type, without_references
-from jitguard.linking.messages.english import averted_failure, failure_in, is_feature, keyword_in, symptom_in
+from jitguard.linking.messages.english import KEYWORDS, averted_failure, failure_in, is_feature, keyword_in, symptom_in
 from jitguard.linking.messages.evidence import Evidence
 from jitguard.linking.messages.introducers import named_introducers
 from jitguard.linking.messages.languages import foreign_evidence, is_foreign_chore
@@ -17,6 +17,7 @@ from jitguard.settings import FixSettings
 
 _LEAST_CHANCE = 0.5
 _LEAST_CHANCE_IF_CLOSING = 0.3
+_LEAST_CHANCE_IF_SURE = 0.75
 _UNDOING = ('revert "', 'reapply "', "fixup! ", "squash! ", "amend! ")
 """What follows these is another commit's title."""
 _ADVISORY_ID = r"\b(?:CVE-\d{4}-\d{4,}|GHSA(?:-\w{4}){3})\b"
@@ -25,8 +26,9 @@ _ADVISORY_ID = r"\b(?:CVE-\d{4}-\d{4,}|GHSA(?:-\w{4}){3})\b"
 class MessageRules:
     """Tells fixes from other commits by their messages and authors, under the `[fixes]` settings."""
 
-    def __init__(self, settings: FixSettings) -> None:
-        self._settings = settings
+    def __init__(self, settings: FixSettings, weights: Weights | None = None) -> None:
+        """`weights` replace the shipped classifier's, so that another fit can be validated."""
+        self._settings, self._weights = settings, weights
 
     def is_bot(self, author: Author) -> bool:
         """Whether none of this author's commits count: a dependency or release service, or one of `fixes.bots`."""
@@ -49,15 +51,16 @@ class MessageRules:
         return not _declares_fix(declared, title) if declared else _is_upkeep(title)
 
     def evidence(self, message: str, diff: DiffInputs | None = None) -> Evidence | None:
-        """Why the message describes a bug fix, or None if it does not. `diff` bears only on what is not sure."""
+        """Why the message describes a bug fix, or None if it does not. `diff` helps the classifier."""
         if self.is_ignored(message):
             return None
         for pattern in self._settings.patterns:
             if match := _search(pattern, message):
                 return Evidence("pattern", match[0], is_sure=True)
-        if named := named_introducers(message):
-            return named
         description = unwrap(message)
+        if named := named_introducers(message):
+            # Teams that name introducers also do so for a broken build or a typo.
+            return named._replace(is_sure=named.method == "revert" or not _is_upkeep(description.title))
         found = self._in_description(description, diff) or self._in_branch_name(description)
         closing = closing_reference(description.text) if found else None
         return found._replace(issue=closing.issue) if found and closing else found
@@ -74,7 +77,7 @@ class MessageRules:
         if not description.branch or is_feature(title) or declared_type(title) or _is_upkeep(title):
             return None
         found = self._in_description(Description(re.sub(r"[/_:-]", " ", description.branch)), None)
-        return found._replace(is_sure=False) if found and found.is_sure else None
+        return found._replace(is_sure=False) if found and _is_said(found) else None
 
     def _in_description(self, description: Description, diff: DiffInputs | None) -> Evidence | None:
         if description.is_advisory:
@@ -86,7 +89,7 @@ class MessageRules:
             return _conventional(declared) if _declares_fix(declared, title) else None
         if _is_upkeep(title):
             return None
-        found = self._in_title(title)
+        found = self._in_title(description, diff)
         if found is None and description.items:
             if any(declared.is_feature for declared in map(declared_type, description.items) if declared):
                 return None
@@ -95,13 +98,16 @@ class MessageRules:
             return found
         return (self._likely(description, diff) if title or not description.items else None) or found
 
-    def _in_title(self, title: str) -> Evidence | None:
+    def _in_title(self, description: Description, diff: DiffInputs | None) -> Evidence | None:
+        title = description.title
         words = without_references(title)
         if self._settings.keywords is not None:
             word = next((word for word in self._settings.keywords if _has_word(words, word)), None)
             return Evidence("keyword", word.lower(), is_sure=True) if word else None
         if (word := keyword_in(words)) and not is_feature(words):
-            return Evidence("keyword", word, is_sure=True)
+            # People also fix types, wording and scripts, in more ways than a list of chores can name.
+            chance = fix_chance(description, diff, self._weights)
+            return Evidence("keyword", word, is_sure=chance >= _LEAST_CHANCE_IF_SURE)
         if ("CVE-" in title or "GHSA-" in title) and (advisory := re.search(_ADVISORY_ID, title)):
             return Evidence("advisory", advisory[0], is_sure=not is_feature(words))
         return foreign_evidence(words)
@@ -113,7 +119,7 @@ class MessageRules:
             return None
         found = self._in_description(Description(work[0]), None)
         if found and description.title:
-            return found._replace(is_sure=found.method == "conventional") if found.is_sure else None
+            return found._replace(is_sure=found.method == "conventional") if _is_said(found) else None
         return found
 
     def _likely(self, description: Description, diff: DiffInputs | None) -> Evidence | None:
@@ -128,7 +134,7 @@ class MessageRules:
             return closes
         if failure := averted_failure(title):
             return Evidence("keyword", failure)
-        chance = fix_chance(description, diff)
+        chance = fix_chance(description, diff, self._weights)
         if chance < (_LEAST_CHANCE_IF_CLOSING if closes else _LEAST_CHANCE):
             return None
         if word := keyword_in(title) or symptom_in(title):
@@ -147,6 +153,11 @@ def _has_word(title: str, word: str) -> bool:
     if spaced(word) != word.lower():
         return word.lower() in title.lower()
     return re.search(rf"(?<![\w/]){re.escape(word.lower())}(?!\w)", spaced(title)) is not None
+
+
+def _is_said(found: Evidence) -> bool:
+    """Whether the author calls it a fix, even if the classifier has doubts."""
+    return found.is_sure or found.text in KEYWORDS
 
 
 def _is_upkeep(title: str) -> bool:
