@@ -13,6 +13,7 @@ from jitguard.findings.inspection import Inspection
 from jitguard.findings.tree import Tree
 from jitguard.git.together import log_paths, parse_paths
 from jitguard.history.together import changed_with
+from jitguard.syntax.kinds import FileKind
 
 _RECENT_COMMITS = 20
 _SWEEPING = 30
@@ -73,13 +74,19 @@ def _begin(inspection: Inspection) -> Habits:
 
 
 def _is_edited(file: ChangedFile) -> bool:
-    """Whether it stays, is written by hand, and changes in more than comments and layout."""
+    """Whether it stays, is written by hand, and changes in more than comments and layout.
+
+    Tests and docs follow the code, so their habits say nothing.
+    """
     diff, features = file.diff, file.record.features()
     is_kept = bool(diff.old_blob and diff.blob and diff.hunks)
-    return is_kept and file.sorting.kind.is_written_here and (not features or changes_code(features))
+    return (
+        is_kept and file.sorting.kind in (FileKind.SOURCE, FileKind.OTHER) and (not features or changes_code(features))
+    )
 
 
 def _habit(file: ChangedFile, commits: Iterable[Sequence[str]], touched: set[str]) -> Habit:
     focused = (paths for paths in islice(commits, 2 * _RECENT_COMMITS) if len(paths) <= _SWEEPING)
-    recent = list(islice(focused, _RECENT_COMMITS))
+    # Under an earlier name, the file would pass for the partner of whichever has that name now.
+    recent = list(islice((paths for paths in focused if file.diff.old_path in paths), _RECENT_COMMITS))
     return Habit(file, len(recent), Counter(path for path in chain(*recent) if path not in touched))

@@ -1,11 +1,13 @@
 """`usual-partner`: a file that nearly always changes with these did not."""
 
 from collections.abc import Iterator
+from posixpath import basename
 
 from jitguard.findings.finding import Finding
 from jitguard.findings.habits import Habit, Habits, begin_habits
 from jitguard.findings.inspection import Inspection
 from jitguard.findings.untested import missed_test
+from jitguard.syntax.kinds import FileKind
 
 _LEAST_COMMITS = 4
 _LEAST_SHARE = 0.8
@@ -17,12 +19,7 @@ def find(inspection: Inspection) -> Iterator[Finding]:
 
 
 def _findings(inspection: Inspection, habits: Habits) -> Iterator[Finding]:
-    pairs = [
-        (habit, partner)
-        for habit in habits()
-        for partner, together in sorted(habit.partners.items())
-        if together >= max(_LEAST_COMMITS, _LEAST_SHARE * habit.commits)
-    ]
+    pairs = [(habit, partner) for habit in habits() for partner in _usual_partners(habit)]
     strongest: dict[str, Habit] = {}
     for habit, partner in sorted(pairs, key=lambda pair: -_strength(*pair)):
         inspection.clock.check()
@@ -33,6 +30,14 @@ def _findings(inspection: Inspection, habits: Habits) -> Iterator[Finding]:
         if not (untested_speaks and missed_test(habit, inspection) == partner):
             message = f"is unchanged, but changed in {habit.evidence(partner)} to {habit.file.path}"
             yield Finding("note", partner, 1, message)
+
+
+def _usual_partners(habit: Habit) -> list[str]:
+    least = max(_LEAST_COMMITS, _LEAST_SHARE * habit.commits)
+    partners = sorted(path for path, together in habit.partners.items() if together >= least)
+    # A monorepo's manifests all change at each release, and that says nothing about any other edit.
+    namesakes = sum(basename(path) == basename(habit.file.path) for path in partners)
+    return [] if namesakes > 1 and habit.file.sorting.kind is FileKind.OTHER else partners
 
 
 def _strength(habit: Habit, partner: str) -> float:

@@ -33,3 +33,19 @@ def test_a_comment_needs_no_partner_and_a_deleted_file_is_none(repo):
     assert not found(repo, "usual-partner", {"model.py": "fields = 4  # for now\n"})
     repo.commit("Tidy", {"schéma v1.json": None})
     assert not found(repo, "usual-partner", {"model.py": "fields = 99\n"})
+
+
+def test_a_file_is_no_partner_of_its_former_self(repo):
+    for number in range(9):
+        repo.commit("Add a field", {"model.py": f"fields = {number}\n"})
+    repo.commit("Move", {"model.py": None, "base.py": "fields = 8\n"})
+    repo.commit("Add a model", {"model.py": "import base\n"})
+    repo.json("links")
+    assert not found(repo, "usual-partner", {"base.py": "fields = 99\n"})
+
+
+@pytest.mark.parametrize("paths", [["tests/test_a.py", "a.py"], ["a/pom.xml", "b/pom.xml", "pom.xml"]])
+def test_tests_and_manifests_released_together_call_for_no_partner(repo, paths):
+    for number in range(5):
+        repo.commit("Release", dict.fromkeys(paths, f"version = {number}\n"))
+    assert not found(repo, "usual-partner", {paths[0]: "version = 99\n"})
