@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from jitguard.changes.change import Change
+from jitguard.changes.landed import diff_without, find_landed
 from jitguard.changes.reading import Reader
 from jitguard.git import commits as git
 from jitguard.git.amending import amending
@@ -65,6 +66,10 @@ class Changes:
         # The author of the work, not of a merge that brought the branch up to date.
         own = [commit for commit in git.list_commits(repository, tip, [base]) if not commit.is_merge]
         author = (own or git.read_commits(repository, [tip]))[-1].author
+        if landed := find_landed(repository, fork, base, tip):
+            files = self._reader.read(diff_without(repository, landed, fork, tip), landed.commit)
+            messages = [commit.message for commit in own if commit.oid not in landed.commits]
+            return Change("range", landed.commit, author, files, self._reader, messages, notes=[landed.note])
         files = self._reader.read(tree_diff(repository, fork, tip), fork)
         return Change("range", fork, author, files, self._reader, [commit.message for commit in own])
 

@@ -6,6 +6,7 @@ from posixpath import basename
 from typing import Any
 
 from jitguard.changes.change import Change
+from jitguard.changes.landed import find_landed
 from jitguard.errors import JitguardError
 from jitguard.files import shipped
 from jitguard.findings.inspection import Coverage
@@ -54,6 +55,8 @@ def gate(
             commits = assessor.rank(base, head, project.settings.order, in_full=commits_in_full)
             change = assessor.changes.range(base, head)
             assessment = assessor.assess(change, notes=[*notes, *_self_serving(project, change, head)])
+        if landed := find_landed(project.repository, git.merge_base(project.repository, base, head), base, head):
+            commits = [commit for commit in commits if commit.commit not in landed.commits]
         host = host or host_of_remote(project)
     settings = project.settings.gate._replace(**{key: value for key, value in overrides.items() if value is not None})
     return Verdict(base, head, assessment, commits, settings, labels, host, _functions(change, assessment))

@@ -70,7 +70,7 @@ class Assessor:
     def assess(self, change: Change, *, notes: Sequence[str] = ()) -> Assessment:
         """`notes` are the caller's own remarks, which come first."""
         if not change.files:
-            return Assessment(self.model.kind, change.why_empty, notes=[*notes, *self.notes])
+            return Assessment(self.model.kind, change.why_empty, notes=[*notes, *change.notes, *self.notes])
         past, model = self._past_and_model(change.parent)
         past_edits = PastEdits(self._project, change.parent, self._clock)
         run = self._start_rules(change, past, past_edits, coverage=self._coverage)

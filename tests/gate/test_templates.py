@@ -132,6 +132,12 @@ def test_the_actions_advisory_input(repo, tmp_path, python, advisory, code):
     assert run_action(job, python, tmp_path / "cache", advisory=advisory)[0].code == code
 
 
+def test_the_action_hands_its_coverage_report_to_the_gate(repo, tmp_path, python):
+    job = github_job(open_request(repo, SMALL), tmp_path / "request")
+    result, _ = run_action(job, python, tmp_path / "cache", coverage="-my report.info")
+    assert result.code == 2 and "cannot read the coverage report -my report.info" in result.err
+
+
 def test_the_action_trains_on_no_other_branch_and_no_shallow_clone(repo, tmp_path, python):
     request, cache = open_request(repo, SMALL), tmp_path / "cache"
     assert run_action(push_job(repo, tmp_path / "topic", "topic"), python, cache)[0].code == 0

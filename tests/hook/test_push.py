@@ -44,6 +44,17 @@ def test_what_any_remote_has_is_not_new(repo, push, holder):
     assert result.out.startswith(f"jitguard: topic at {head[:10]}, compared with {holder}\n")
 
 
+def test_a_squash_merged_parent_whose_branch_is_gone_is_not_new(repo, push):
+    repo.git("switch", "--quiet", "--create", "stacked")
+    repo.commit("Add jobs", RISKY)
+    repo.commit("Add a limit", SMALL)
+    repo.git("switch", "--quiet", "main")
+    repo.commit("Add jobs (#1)", RISKY)
+    publish(repo, "origin/main")
+    result = push("stacked", block=True)
+    assert (result.code, "small.py" in result.out, "big0.py" in result.out) == (0, True, False)
+
+
 def test_a_plain_sync_says_nothing(repo, push):
     repo.commit("Add jobs", RISKY)
     publish(repo, "upstream/main")
