@@ -25,7 +25,14 @@ Task = Callable[[], Any]
 other_workers: ContextVar[Callable[[list[Task]], Iterator[Any]] | None] = ContextVar("other_workers", default=None)
 """While set, it runs the tasks in place of joblib, and yields their results in order."""
 
+allowed_workers: ContextVar[int | None] = ContextVar("allowed_workers", default=None)
+"""The most workers that the user wants; None for the default."""
+
 _TASKS_PER_ROUND = 40
+_WORKER_BYTES = 350 << 20
+"""What a worker and its git processes take at most."""
+_DEFAULT_WORKERS = 4
+"""These and their parent stay under 2 GB."""
 
 
 def no_progress(stage: str, done: int, total: int) -> None:
@@ -61,16 +68,25 @@ def tasks_ahead(workers: int) -> int:
     return max(_TASKS_PER_ROUND, 8 * workers)
 
 
+def worker_count(*, cores: int, tasks: int, allowed: int | None, free_bytes: int | None) -> int:
+    """Each worker costs memory and start-up time, even one that gets no task."""
+    fitting = tasks if free_bytes is None else free_bytes // _WORKER_BYTES
+    return max(1, min(allowed or min(cores, _DEFAULT_WORKERS), tasks, fitting))
+
+
 def _in_joblib(tasks: list[Task]) -> Iterator[Any]:
     from concurrent.futures import BrokenExecutor
 
     from joblib import Parallel, delayed, effective_n_jobs
     from joblib.parallel import get_active_backend
 
+    from jitguard.memory import available_bytes
+
     # joblib would advise the user on how to call it, after Ctrl-C or when it replaces a worker that has grown.
     warnings.filterwarnings("ignore", r"\d+ tasks |A worker stopped while", UserWarning, "joblib")
-    # Each worker costs memory and start-up time, even one that gets no batch.
-    workers = min(effective_n_jobs(get_active_backend()[1] or -1), len(tasks))
+    configured = get_active_backend()[1]
+    allowed = allowed_workers.get() or (configured and effective_n_jobs(configured))
+    workers = worker_count(cores=effective_n_jobs(-1), tasks=len(tasks), allowed=allowed, free_bytes=available_bytes())
     # joblib runs ahead of a slow consumer without limit, so it gets the work in rounds.
     size = tasks_ahead(workers)
     for start in range(0, len(tasks), size):
@@ -81,7 +97,7 @@ def _in_joblib(tasks: list[Task]) -> Iterator[Any]:
         except BrokenExecutor:
             raise JitguardError(
                 "a worker process was killed, perhaps for lack of memory",
-                "Run the command again, with LOKY_MAX_CPU_COUNT set to fewer cores; what was mined is kept.",
+                "Run the command again, with a lower --jobs; what was mined is kept.",
             ) from None
 
 

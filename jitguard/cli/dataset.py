@@ -7,6 +7,7 @@ import typer
 
 from jitguard.cli.common import ClusterOption, OutputOption, RevOption, Szz, check_output, format_by_suffix
 from jitguard.cli.links import IssuesOption, LinkerOption, TrackerOption, open_linked
+from jitguard.cli.workers import JobsOption
 from jitguard.settings import PAPER_VARIANTS
 from jitguard.terminal import write
 
@@ -26,6 +27,7 @@ def dataset(
     issues: IssuesOption = None,
     tracker: TrackerOption = None,
     linker: LinkerOption = None,
+    jobs: JobsOption = None,
     cluster: ClusterOption = None,
     output: OutputOption = None,
     table_format: Annotated[

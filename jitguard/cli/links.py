@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from jitguard.cli.common import ClusterOption, Format, FormatOption, RevOption, progress_bars
+from jitguard.cli.workers import JobsOption
 from jitguard.terminal import warn
 
 if TYPE_CHECKING:
@@ -35,6 +36,7 @@ def links(
     issues: IssuesOption = None,
     tracker: TrackerOption = None,
     linker: LinkerOption = None,
+    jobs: JobsOption = None,
     cluster: ClusterOption = None,
     output_format: FormatOption = Format.TEXT,
 ) -> None:

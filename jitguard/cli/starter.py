@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from jitguard.cli.common import ClusterOption, progress_bars
+from jitguard.cli.workers import JobsOption
 from jitguard.cluster import on_cluster
 from jitguard.terminal import warn
 
@@ -13,6 +14,7 @@ from jitguard.terminal import warn
 def starter(
     repositories: Annotated[list[Path], typer.Argument(exists=True, file_okay=False, help="Full clones.")],
     output: Annotated[Path, typer.Option("--output", "-o", dir_okay=False, help="Where to write the model.")],
+    jobs: JobsOption = None,
     cluster: ClusterOption = None,
 ) -> None:
     """Learn one starter model from many repositories."""

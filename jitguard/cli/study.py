@@ -16,6 +16,7 @@ from jitguard.cli.common import (
     progress_bars,
 )
 from jitguard.cli.links import IssuesOption, LinkerOption, TrackerOption, open_linked
+from jitguard.cli.workers import JobsOption
 from jitguard.cluster import on_cluster
 from jitguard.errors import JitguardError
 from jitguard.study.digest import Digest
@@ -63,6 +64,7 @@ def szz(
     linker: LinkerOption = None,
     seed: SeedOption = 0,
     state: StateOption = None,
+    jobs: JobsOption = None,
     cluster: ClusterOption = None,
     output: OutputOption = None,
     output_format: FormatOption = None,
@@ -112,6 +114,7 @@ def links(
     rev: RevOption = "HEAD",
     seed: SeedOption = 0,
     state: StateOption = None,
+    jobs: JobsOption = None,
     cluster: ClusterOption = None,
     output: OutputOption = None,
     output_format: FormatOption = None,
@@ -147,6 +150,7 @@ def estimator(
     issues: IssuesOption = None,
     tracker: TrackerOption = None,
     linker: LinkerOption = None,
+    jobs: JobsOption = None,
     cluster: ClusterOption = None,
 ) -> None:
     """Write the scikit-learn forest that this history gives, for `joblib.load` in a notebook."""

@@ -7,6 +7,7 @@ import typer
 
 from jitguard.cli.common import ClusterOption, Format, FormatOption, RevOption, SzzOption
 from jitguard.cli.links import IssuesOption, LinkerOption, TrackerOption, open_linked
+from jitguard.cli.workers import JobsOption
 from jitguard.errors import JitguardError
 
 
@@ -17,6 +18,7 @@ def train(
     tracker: TrackerOption = None,
     linker: LinkerOption = None,
     offline: Annotated[bool, typer.Option("--offline", help="Use the stored issues without syncing.")] = False,
+    jobs: JobsOption = None,
     cluster: ClusterOption = None,
     output_format: FormatOption = Format.TEXT,
 ) -> None:

@@ -108,7 +108,7 @@ with joblib.parallel_config(n_jobs=2):
 
 
 def test_a_killed_worker_is_an_error_with_a_next_step():
-    with joblib.parallel_config(n_jobs=2), pytest.raises(JitguardError, match="LOKY_MAX_CPU_COUNT"):
+    with joblib.parallel_config(n_jobs=2), pytest.raises(JitguardError, match="--jobs"):
         list(map_batches(lambda batch: os._exit(1), range(3), batch_size=1, stage=""))
 
 
