@@ -41,6 +41,10 @@ class Lines:
     def within(self, lines: range) -> list[int]:
         return self.numbers[bisect_left(self.numbers, lines.start) : bisect_left(self.numbers, lines.stop)]
 
+    def phrase(self, lines: range) -> bytes:
+        """The tokens of the changed lines among `lines`, with a space around each."""
+        return b" ".join([b"", *(token for line in self.within(lines) for token in self.tokens[line]), b""])
+
     def count(self, lines: range | None = None) -> Counter[bytes]:
         """The tokens of the changed lines, or of those among `lines`."""
         return Counter(

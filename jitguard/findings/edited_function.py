@@ -11,16 +11,19 @@ from jitguard.syntax.code import compiled
 from jitguard.syntax.guard_words import is_permission, spelled
 from jitguard.syntax.guards import Guard, GuardKind, guards_of
 from jitguard.syntax.nodes import Parse, lines_of
+from jitguard.syntax.passages import is_name
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_STRAY_NAMES = 3
-"""Names that may come or go beside a guard in an edit that does little else."""
+_STRAY_NAMES, _STRAY_TOKENS = 4, 16
+"""What may come or go beside a guard in an edit that does little else."""
 _PROTECTIVE = frozenset(
     b"if unless ? or || && and try catch except rescue match switch case with using defer else".split()
 )
+_KEYWORDS = frozenset(b"if unless return raise throw goto with synchronized assert".split())
 _REPORTING = rb" (?:log|logger|logging|print\w*|debug|trace|info|warn\w*|console) "
+_TYPE_TEST = rb"isinstance\(|Array\.isArray\(|\S+ instanceof "
 _HARMLESS_ON_NULL = rb"^(?:\w*free|delete)\b"
 
 
@@ -30,12 +33,18 @@ def edited_functions(file: ChangedCode, lines: Sequence[int]) -> Iterator["Edite
     new = nodes.parse(file.file.path, file.added.code) if old else None
     if not old or not new:
         return
-    for before in _scopes(old, lines):
+    befores = _scopes(old, lines)
+    now = {
+        n for own in map(lines_of, befores) for n in range(file.new_line(own.start), file.new_line(own.stop - 1) + 1)
+    }
+    afters: dict[tuple[bool, bytes], list[Node]] = {}
+    for scope in _scopes(new, sorted(now)):
+        afters.setdefault(_identity(scope), []).append(scope)
+    for before in befores:
         own = lines_of(before)
-        first, last = file.new_line(own.start), file.new_line(own.stop - 1)
-        alike = [scope for scope in _scopes(new, range(first, last + 1)) if _identity(scope) == _identity(before)]
-        if alike:
-            after = min(alike, key=lambda scope: abs(lines_of(scope).start - first))
+        there = range(file.new_line(own.start), file.new_line(own.stop - 1) + 1)
+        if alike := [scope for scope in afters.get(_identity(before), ()) if nodes.touches(lines_of(scope), there)]:
+            after = min(alike, key=lambda scope: abs(lines_of(scope).start - there.start))
             if before.type in nodes.CLASSES or not after.has_error or before.has_error:
                 yield EditedFunction(file, old, new, before, after)
 
@@ -75,7 +84,8 @@ class EditedFunction:
     @property
     def is_bare(self) -> bool:
         """Whether taking out guards is nearly all that the edit does."""
-        return len(names_in(self._gained)) + len(names_in(self._lost_besides)) <= _STRAY_NAMES
+        stray = self._gained + self._lost_besides
+        return len(names_in(stray)) <= _STRAY_NAMES and stray.total() <= _STRAY_TOKENS
 
     @property
     def guard_lines(self) -> set[int]:
@@ -111,20 +121,17 @@ class EditedFunction:
 
     def _is_taken_out(self, guard: Guard) -> bool:
         """Whether the function loses the guard's own tokens and keeps those inside it."""
-        lost = self._lost
+        lost, own = self._lost, self.own_tokens(guard)
         if guard.body:
-            inside = Counter(filter(names_in(self.old.tokens(guard.body)).__contains__, self.old.tokens(guard.body)))
-            if not inside or 2 * (inside & (lost - self.own_tokens(guard))).total() >= inside.total():
+            inside = Counter(filter(is_name, self.old.tokens(guard.body)))
+            if 2 * (inside & (lost - own)).total() >= inside.total():
                 return False
-        if guard.core.type in nodes.DECORATORS or guard.whole == guard.core:
-            tokens = self.old.tokens(guard.core)
-            return (names_in(tokens) or set(tokens)) <= lost.keys()
-        first = self.old.tokens(guard.whole)[:1]
-        if guard.kind in (GuardKind.CHECK, GuardKind.PERMISSION) and guard.whole.type not in nodes.CALLS:
-            exits = [] if guard.body else list(self.own_tokens(guard).keys() & {b"return", b"raise", b"throw", b"goto"})
-            first = [b"unless" if b"unless" in lost else b"if"] if guard.whole.type.endswith("modifier") else first
-            return all(token in lost for token in first + exits)
-        return all(token in lost for token in first) or self.file.added.code.language.name == "ruby"
+        if guard.whole == guard.core:
+            core = self.old.tokens(guard.core)
+            phrase = b" ".join([b"", *core, b""])
+            was, now = self.file.removed.phrase(self.old_lines), self.file.added.phrase(self.new_lines)
+            return (names_in(core) or set(core)) <= lost.keys() and now.count(phrase) < max(1, was.count(phrase))
+        return (own.keys() & _KEYWORDS) <= lost.keys()
 
     @cached_property
     def _old_guards(self) -> list[Guard]:
@@ -164,13 +171,23 @@ class EditedFunction:
             return True
         subject = names_in(self.old.tokens(guard.core))
         body = nodes.field(self._before, "body")
-        head = range(self.old_lines.start, lines_of(body).start + 1 if body else 0)
-        for line in set(self.file.removed.within(self.old_lines)) - self.guard_lines:
-            lost = names_in(self.file.removed.tokens[line]) & self._lost_besides.keys()
-            is_unbound = b"=" in self.file.removed.tokens[line] and lost <= subject and line not in head
-            if lost & subject and not (is_unbound and self.file.added.within(new_lines(self.file.span_at(line)))):
+        head = range(self.old_lines.start, lines_of(body).start + nodes.text_of(body).startswith(b"{") if body else 0)
+        for line in self._other_removed_lines:
+            tokens = self.file.removed.tokens[line]
+            lost = names_in(tokens) & self._lost_besides.keys()
+            if b"=" not in tokens or line in head:
+                if lost & subject:
+                    return False
+            elif b"(" in tokens and subject.intersection(tokens) and lost - subject:
+                # The call whose result it asked about is gone.
+                return False
+            elif (lost & subject).difference(tokens[: tokens.index(b"=")]):
                 return False
         return True
+
+    @cached_property
+    def _other_removed_lines(self) -> set[int]:
+        return set(self.file.removed.within(self.old_lines)) - self.guard_lines
 
     def _loses_surroundings(self, statement: "Node", guard: Guard) -> bool:
         """Whether the code that a guard stands beside, or the statement that holds it, goes as well."""
@@ -202,7 +219,9 @@ class EditedFunction:
         subject = names_in(self.old.tokens(guard.core))
         if any(subject & names_in(self._new.tokens(other.core)) for other in self._fresh_guards):
             return True
-        added, own = self.file.added, names_in(self.own_tokens(guard))
+        added, removed = self.file.added, self.file.removed
+        others = (token for line in self._other_removed_lines for token in removed.tokens[line])
+        own = names_in(self.own_tokens(guard)).difference(others)
         in_place = new_lines(self.file.span_at(lines_of(guard.core).start))
         protective = self.new_callees | (_PROTECTIVE & self._gained.keys())
         for line in added.within(self.new_lines):
@@ -212,12 +231,22 @@ class EditedFunction:
             is_whole_check = guard.kind is GuardKind.CHECK and not guard.body
             if is_whole_check and line in in_place and b"return" in tokens and tokens & own:
                 return True
+            is_other_condition = tokens & _PROTECTIVE and names_in(tokens) & self._gained.keys()
+            if line in in_place and (
+                is_other_condition or (subject & tokens and b"assert" in added.text[line].lower())
+            ):
+                return True
         return False
 
     def _is_needless(self, guard: Guard) -> bool:
         """Whether a check is about what does no harm anyway, or the same check still comes before it."""
         if guard.body and compiled(_HARMLESS_ON_NULL).search(nodes.text_of(guard.body).lstrip(b"{ \t\r\n")):
             return True
+        if guard.kind is GuardKind.CONDITION and (following := guard.core.next_named_sibling):
+            return bool(
+                _key(self.old, guard) & set(self.old.tokens(following))
+                and compiled(_TYPE_TEST).match(nodes.text_of(following))
+            )
         key, line = _key(self.old, guard), self.file.new_line(lines_of(guard.core).start)
         return guard.kind not in (GuardKind.CLEAN_UP, GuardKind.LOCK) and any(
             lines_of(other.core).start < line and line in lines_of(other.body or other.whole.parent or other.whole)
@@ -228,13 +257,13 @@ class EditedFunction:
     @cached_property
     def _fresh_guards(self) -> list[Guard]:
         """The new ones, without what is only left of a longer condition."""
-        old_keys = {_key(self.old, guard) for guard in self._old_guards}
+        old = {(guard.kind, _key(self.old, guard)) for guard in self._old_guards}
         return [
             guard
             for guard in self._new_guards
             if nodes.touches(lines_of(guard.core), self.file.added.numbers)
-            and (key := _key(self._new, guard)) not in old_keys
-            and not any(key < longer for longer in old_keys)
+            and (guard.kind, key := _key(self._new, guard)) not in old
+            and not any(key < longer for _, longer in old)
         ]
 
     def _has_new_decorator(self) -> bool:

@@ -10,6 +10,7 @@ from jitguard.findings.edited_function import EditedFunction, edited_functions
 from jitguard.findings.finding import Finding, quoted
 from jitguard.findings.inspection import Inspection
 from jitguard.syntax import nodes
+from jitguard.syntax.code import compiled
 from jitguard.syntax.guard_words import is_permission
 from jitguard.syntax.guards import Guard, GuardKind
 from jitguard.syntax.kinds import FileKind
@@ -21,6 +22,8 @@ _SWEEP = 3
 """Functions. A change that takes guards out of more than so many does it on purpose."""
 _SMALL_CHANGE = 12
 """New and dropped lines of source, besides the guards. A larger change may well have made a guard needless."""
+_TEMPORARY = rb"(?i)not.?(?:yet|implemented|supported)|no longer|todo|deprecat|version_info|_version\b"
+_CONDITION = rb"(?i)\b(?:if|elif|unless|and|or|while)\b|assert|check|require|&&|\|\||\?|[=!]=| [<>]"
 _MOST_PLACES = 200
 """Added lines with one name that are compared with a guard, which keeps the time linear."""
 
@@ -37,6 +40,9 @@ def findings(inspection: Inspection, suspects: Mapping[str, Sequence[int]]) -> I
                 losses.append((function, lost))
     guard_lines = sum(len(function.guard_lines) for function, _ in losses)
     is_small = rest.size - guard_lines <= _SMALL_CHANGE and len(losses) <= _SWEEP
+    tests = (hunk for file in inspection.files(FileKind.TEST) for hunk in file.diff.hunks)
+    # New tests show that the change of behaviour is meant.
+    adds_tests = any(hunk.new_count > hunk.old_count for hunk in tests)
     for function, lost in losses:
         guard = min(lost, key=lambda guard: list(GuardKind).index(guard.kind))
         if guard.kind is GuardKind.PERMISSION:
@@ -44,7 +50,7 @@ def findings(inspection: Inspection, suspects: Mapping[str, Sequence[int]]) -> I
         elif guard.kind is GuardKind.LOCK:
             is_warning = function.is_bare and not rest.adds_lock
         else:
-            is_warning = function.is_bare and is_small
+            is_warning = function.is_bare and is_small and not adds_tests and not _is_temporary(guard)
         yield Finding(
             "warning" if is_warning else "note",
             function.file.file.path,
@@ -52,6 +58,11 @@ def findings(inspection: Inspection, suspects: Mapping[str, Sequence[int]]) -> I
             f"removes the {guard.kind} {quoted(_shown(guard))}",
             function=function.name.decode(errors="replace") or None,
         )
+
+
+def _is_temporary(guard: Guard) -> bool:
+    """Whether a guard says that it is there for an old version, or until something is implemented."""
+    return not guard.body and bool(compiled(_TEMPORARY).search(nodes.text_of(guard.whole)))
 
 
 def _shown(guard: Guard) -> bytes:
@@ -91,7 +102,11 @@ class _RestOfChange:
         tokens = function.old.tokens(guard.core)
         subject = names_in(tokens) or set(tokens)
         messages = {t for t in function.own_tokens(guard) if t.startswith(b'"')}
-        if any(self._is_added({message}, function) for message in messages) or self._is_added(subject, function):
+        if any(self._is_added({message}, function) for message in messages):
+            return True
+        # A condition may be no more than a common name, which alone shows nothing.
+        is_condition = guard.kind in (GuardKind.CHECK, GuardKind.CONDITION) and guard.core.type not in nodes.CALLS
+        if self._is_added(subject, function, as_condition=is_condition):
             return True
         if any(name in self._added_heads for name in function.new_callees):
             return True
@@ -102,12 +117,13 @@ class _RestOfChange:
         name = nodes.text_of(decorator).partition(b"(")[0].strip(b"@#[]").rpartition(b".")[2]
         return self._is_added({name, function.name}, function)
 
-    def _is_added(self, names: set[bytes], function: EditedFunction) -> bool:
+    def _is_added(self, names: set[bytes], function: EditedFunction, *, as_condition: bool = False) -> bool:
         """Whether one added line outside the function has all these names."""
         places = min((self._places.get(name, []) for name in names), key=len, default=[])
         return any(
             names.issubset(file.added.tokens[line]) and not (file is function.file and line in function.new_lines)
             for file, line in places[:_MOST_PLACES]
+            if not as_condition or compiled(_CONDITION).search(file.added.text[line])
         )
 
     def _is_abolished(self, name: bytes, function: EditedFunction) -> bool:

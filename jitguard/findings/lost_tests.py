@@ -7,11 +7,21 @@ from typing import TYPE_CHECKING
 
 from jitguard.changes.reading import ChangedFile
 from jitguard.findings.changed_code import ChangedCode, names_in, new_lines, old_lines
+from jitguard.findings.clock import Clock
 from jitguard.findings.finding import Finding, Severity, quoted
 from jitguard.findings.inspection import Inspection
 from jitguard.findings.tested_code import TestedCode
 from jitguard.syntax import nodes
-from jitguard.syntax.cases import FOCUSING, SKIPPING, Case, assertions_in, cases_at, is_conditional
+from jitguard.syntax.cases import (
+    FOCUSING,
+    RETURNING,
+    SKIPPING,
+    Case,
+    assertions_in,
+    cases_at,
+    cuts_short,
+    is_conditional,
+)
 from jitguard.syntax.code import compiled
 from jitguard.syntax.nodes import Parse
 from jitguard.wording import counted
@@ -21,6 +31,7 @@ if TYPE_CHECKING:
 
 _MOST_LISTED = 3
 """Tests of one file that each get a finding. More are summed up in one."""
+_FEW_NEW_LINES = 12
 _CARRIED = 0.6
 """The share of a test's names and values which, if added tests have them, shows that it lives on there."""
 
@@ -34,7 +45,7 @@ def findings(
     tested = TestedCode(inspection)
     for code in changed:
         inspection.clock.check()
-        file = _TestFile(code, suite, tested)
+        file = _TestFile(code, suite, tested, inspection.clock)
         if code.file.path in skipping:
             yield from file.skips()
         if code.file.path in losing and code.removed.numbers:
@@ -62,8 +73,8 @@ class _Suite:
 
 
 class _TestFile:
-    def __init__(self, code: ChangedCode, suite: _Suite, tested: TestedCode) -> None:
-        self._code, self._suite, self._tested = code, suite, tested
+    def __init__(self, code: ChangedCode, suite: _Suite, tested: TestedCode, clock: Clock) -> None:
+        self._code, self._suite, self._tested, self._clock = code, suite, tested, clock
         self._path = code.file.path
 
     @cached_property
@@ -78,7 +89,7 @@ class _TestFile:
         added, removed = self._code.added, self._code.removed
         found = []
         for span in self._code.spans:
-            for pattern in (SKIPPING, FOCUSING):
+            for pattern in (SKIPPING, FOCUSING, RETURNING):
                 marks = [n for n in added.within(new_lines(span)) if compiled(pattern).search(added.text[n])]
                 earlier = [n for n in removed.within(old_lines(span)) if compiled(pattern).search(removed.text[n])]
                 found += [self._skip(line, is_focus=pattern is FOCUSING) for line in marks[len(earlier) :]]
@@ -86,11 +97,15 @@ class _TestFile:
 
     def _skip(self, line: int, *, is_focus: bool) -> Finding | None:
         added = self._code.added
+        self._clock.check()
         if not self._new or not self._old:
             return None
-        mark = quoted(added.raw[line].partition(b"(")[0] if b"=>" in added.raw[line] else added.raw[line])
+        text = added.raw[line].strip().rstrip(b"{; ")
+        mark = quoted(text.partition(b"(")[0] if b"=>" in text or b"function" in text else text)
         if is_focus:
             return Finding("warning", self._path, line + 1, f"adds {mark}, so the other tests do not run")
+        if compiled(RETURNING).match(added.text[line]) and not cuts_short(self._new, line):
+            return None
         case = next(reversed(cases_at(self._new, [line])), None)
         is_in_helper = any(node.type in nodes.FUNCTIONS for node in self._new.at([line])) and (
             not case or case.is_group
@@ -109,17 +124,26 @@ class _TestFile:
             "expects a failure of" if compiled(rb"xfail|expectedFailure|\.fail").search(added.text[line]) else "skips"
         )
         severity: Severity = "warning" if is_sure else "note"
-        if case and not case.is_group and self._tested.loses_part_of(self._new.tokens(case.node)):
+        if case and not case.is_group and self._tested.loses_part_of(nodes.called_names(case.node)):
             severity = "note"
         return Finding(severity, self._path, line + 1, f"{verb} {what} with {mark}")
 
     def _ran_before(self, case: Case) -> bool:
-        name = case.name.replace(b"DISABLED_", b"")
-        return any(other.name == name for other in self._all_old)
+        return case.name.replace(b"DISABLED_", b"") in self._old_names
 
     @cached_property
-    def _all_old(self) -> list[Case]:
-        return cases_at(self._old, range(len(self._code.removed.raw))) if self._old else []
+    def _old_names(self) -> Counter[bytes]:
+        every_line = range(len(self._code.removed.raw))
+        return Counter(case.name for case in cases_at(self._old, every_line)) if self._old else Counter()
+
+    @cached_property
+    def _new_at(self) -> dict[int, list[Case]]:
+        """By line, the tests that hold it."""
+        found: dict[int, list[Case]] = {}
+        for case in self._all_new:
+            for line in () if case.is_group else case.lines:
+                found.setdefault(line, []).append(case)
+        return found
 
     @cached_property
     def _all_new(self) -> list[Case]:
@@ -132,9 +156,10 @@ class _TestFile:
         touched = [case for case in cases_at(old, code.removed.numbers) if not case.is_group]
         if not touched:
             return
-        fewer = Counter(case.name for case in self._all_old) - Counter(case.name for case in self._all_new)
+        fewer = self._old_names - Counter(case.name for case in self._all_new)
         gone: list[Case] = []
         for case in touched:
+            self._clock.check()
             if gone and case.lines.start in gone[-1].lines:
                 continue
             if after := self._successor(case, is_renamed=case.name in fewer):
@@ -150,14 +175,12 @@ class _TestFile:
         places = [code.new_line(n) for n in lines if n not in old_lines(code.span_at(n))] or [
             code.new_line(case.lines.start)
         ]
-        there = [other for other in self._all_new if not other.is_group and nodes.touches(other.lines, places)]
+        there = [other for place in places for other in self._new_at.get(place, ())]
         same = [other for other in there if other.name == case.name]
         if same or not is_renamed:
             return same[0] if same else None
         is_mostly_kept = 2 * len(code.removed.within(case.lines)) <= len(case.lines)
-        return next((other for other in there if is_mostly_kept and not self._ran_before(other)), None) or next(
-            (other for other in there if is_mostly_kept and b"DISABLED_" in other.name), None
-        )
+        return next((other for other in there if is_mostly_kept and other.name not in self._old_names), None)
 
     def _lives_on(self, old: Parse, case: Case, new: Parse) -> bool:
         """Whether a test is moved, merged, parametrised or made a helper, or was a copy of one that stays."""
@@ -169,14 +192,13 @@ class _TestFile:
             # Its code stays, but no longer as a test.
             line = self._code.new_line(nodes.lines_of(case.node).stop - 1)
             names = [nodes.name_of(node) for node in new.at([line]) if node.type in nodes.FUNCTIONS]
-            is_merged = any(line in other.lines for other in self._all_new if not other.is_group)
-            return is_merged or not names or new.code.text.count(names[0]) > 1
+            return line in self._new_at or not names or new.code.text.count(names[0]) > 1
         title = names_in([case.name]) if b" " not in case.name else set()
         is_moved = title & self._suite.added or self._suite.carries(body)
         return bool(is_moved) or any(len(o.lines) == len(case.lines) and _body(new, o) == body for o in self._all_new)
 
     def _lost_tests(self, old: Parse, gone: Sequence[Case]) -> Iterator[Finding]:
-        lost = [case for case in gone if not self._tested.loses_part_of(old.tokens(case.node))]
+        lost = [case for case in gone if not self._tested.loses_part_of(_borrowed(old.tokens(case.node)))]
         # Where most of a file's deleted tests go with their subject, the others are likely to as well.
         is_doubtful = len(gone) - len(lost) > _MOST_LISTED
         is_summed_up = len(lost) > _MOST_LISTED or (len(lost) > 1 and not self._code.file.diff.blob)
@@ -187,7 +209,7 @@ class _TestFile:
             what = f"{counted(len(lost), 'test')}, such as" if is_summed_up else "the test"
             message = f"{self._verb(case.node)} {what} {quoted(case.name)}"
             message += f", but {quoted(subject.name)} stays in {subject.path}" if subject else ""
-            is_plain = bool(subject) or self._is_bare(case.lines)
+            is_plain = bool(subject and subject.name not in self._suite.added) or self._is_bare(case.lines)
             is_warning = is_plain and not is_doubtful and self._tested.stays(is_named=bool(subject))
             yield Finding("warning" if is_warning else "note", self._path, self._code.place(case.lines.start), message)
 
@@ -202,11 +224,11 @@ class _TestFile:
         lost = [node for node in had if tuple(old.tokens(node)) in fewer and code.removed.within(nodes.lines_of(node))]
         lost = [node for node in lost if not self._suite.carries(old.tokens(node)[1:])]
         gained = code.added.count(after.lines) - code.removed.count(before.lines)
-        is_rewritten = any(code.added.within(nodes.lines_of(node)) for node in has) or bool(
-            names_in(gained) - {b"pass", b"_"} and self._calls_anew(after, gained)
-        )
-        removed = list(code.removed.count(before.lines))
-        if not lost or is_rewritten or self._tested.loses_part_of(removed):
+        is_rewritten = any(code.added.within(nodes.lines_of(node)) for node in has)
+        if not lost or is_rewritten or not gained.keys().isdisjoint(nodes.called_names(after.node)):
+            return
+        removed = [token for line in code.removed.within(before.lines) for token in code.removed.tokens[line]]
+        if self._tested.loses_part_of(_borrowed(removed)):
             return
         first = nodes.lines_of(lost[0]).start
         more = f" and {len(lost) - 1} more" if len(lost) > 1 else ""
@@ -215,19 +237,17 @@ class _TestFile:
         is_warning = self._is_bare(before.lines) and self._tested.stays(is_named=False)
         yield Finding("warning" if is_warning else "note", self._path, code.place(first), message)
 
-    @staticmethod
-    def _calls_anew(case: Case, gained: Collection[bytes]) -> bool:
-        return any(node.type in nodes.CALLS and nodes.called_name(node) in gained for node in nodes.walk(case.node))
-
     def _is_bare(self, lines: range) -> bool:
-        """Whether next to nothing is written where some lines were."""
+        """Whether next to nothing is written where some lines were, and little elsewhere in the file."""
         code = self._code
+        if len(code.added.numbers) > _FEW_NEW_LINES:
+            return False
         spans = {code.span_at(line) for line in code.removed.within(lines)}
         return sum(len(code.added.within(new_lines(span))) for span in spans) <= 1
 
     def _verb(self, node: "Node") -> str:
         code, lines = self._code, nodes.lines_of(node)
-        if 2 * len(code.removed.within(lines)) <= len(lines) - 1:
+        if 2 * len(code.removed.within(lines)) <= len(lines):
             return "switches off"
         span = code.span_at(lines.start)
         now = b"\n".join(code.added.raw[span.new_start : span.new_start + span.new_count])
@@ -240,3 +260,9 @@ def _body(parse: Parse, case: Case) -> list[bytes]:
         return parse.tokens(body)
     arguments = nodes.field(case.node, "arguments")
     return parse.tokens(*nodes.parts(arguments)[1:]) if arguments else parse.tokens(case.node)
+
+
+def _borrowed(tokens: Sequence[bytes]) -> set[bytes]:
+    """A test's tokens without the variables that it sets itself."""
+    triples = zip([b"", *tokens], tokens, tokens[1:], strict=False)
+    return set(tokens) - {name for left, name, right in triples if right == b"=" and left not in (b"(", b",", b".")}

@@ -40,10 +40,12 @@ def _suspect_lines(edits: FileEdits) -> list[int]:
     found = []
     for removed, added in edits.spans:
         hints = {line: _hints(edits.old.code[line]) for line in removed}
-        if any(hints[line] for line in removed if line in edits.old.keys):
+        # A decorator that turns up on another function has not moved.
+        gone = [n for n in removed if hints[n] and (n in edits.old.keys or edits.old.code[n].lstrip()[:1] in b"@[#")]
+        if gone:
             lost = Counter(hint for line in removed for hint in hints[line])
             lost -= Counter(hint for line in added for hint in _hints(edits.new.code[line]))
-            found += [line for line in removed if line in edits.old.keys and not lost.keys().isdisjoint(hints[line])]
+            found += [line for line in gone if not lost.keys().isdisjoint(hints[line])]
     return [line for line in found if line not in edits.old.imports]
 
 

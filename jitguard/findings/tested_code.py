@@ -46,7 +46,7 @@ class TestedCode:
 
     def subject_of(self, case: Case, parse: Parse, path: str) -> Subject | None:
         title = spelled(case.name + b" " + encode(path.rpartition("/")[2].partition(".")[0]))
-        calls = dict.fromkeys(nodes.called_name(node) for node in nodes.walk(case.node) if node.type in nodes.CALLS)
+        calls = nodes.called_names(case.node)
         named = [
             name
             for name in calls

@@ -43,7 +43,10 @@ def _has_tests(file: ChangedFile, inspection: Inspection) -> bool:
 
 
 def _may_skip(file: ChangedFile) -> bool:
-    return any(_count(hunk.added, _SKIPS) > _count(hunk.removed, _SKIPS) for hunk in file.diff.hunks)
+    return any(
+        _count(hunk.added, _SKIPS) > _count(hunk.removed, _SKIPS) or hunk.added.strip().startswith(b"return")
+        for hunk in file.diff.hunks
+    )
 
 
 def _may_lose(file: ChangedFile) -> bool:

@@ -37,6 +37,7 @@ SKIPPING = (
     rb"|\bTEST\w*\(.*\bDISABLED_|\bassume(?:True\(false|False\(true)\)"
 )
 """Matches the code of a line."""
+RETURNING = rb"^\s*return;?\s*$"
 FOCUSING = rb"\b(?:it|test|describe|context|suite)\.only\b|^\s*f(?:it|describe|context)\s*\(?\s*\""
 
 
@@ -108,6 +109,14 @@ def assertions_in(node: "Node") -> Iterator["Node"]:
                     yield inner
             elif compiled(_ASSERTING).match(head) and not compiled(_ALWAYS_TRUE).match(head) and not is_binding:
                 yield inner
+
+
+def cuts_short(parse: Parse, line: int) -> bool:
+    """Whether the `return` on a line leaves statements after it that can never run."""
+    returns = (node for node in parse.at([line]) if node.parent and node.parent.type in nodes.BLOCKS)
+    return any(
+        parts(node.parent)[-1] != node for node in returns if node.parent and text_of(node).rstrip(b";") == b"return"
+    )
 
 
 def is_conditional(mark: bytes, parse: Parse, line: int) -> bool:

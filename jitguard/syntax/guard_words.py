@@ -31,7 +31,7 @@ _ALWAYS = (
 )
 _DECORATING = (
     rb"^ (?:secured|roles|roles allowed|deny all|use guards|is granted|permission classes|user passes test|auth"
-    rb"|csrf protect|validate anti forgery token|protect|is admin) | \w+ required $(?<=member required )"
+    rb"|csrf protect|validate anti forgery token|protect|is admin) | member required "
 )
 _ASKING = rb" (?:is (?:admin|staff|superuser|owner|granted|allowed|permitted|in role|logged in)|authori[sz]ed|capable) "
 _WAIVING = rb" (?:no|skip|without|exempt|anonymous|optional) "

@@ -1,11 +1,11 @@
 """The guards of a function: checks, locks, clean-ups and demands for a permission."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from typing import TYPE_CHECKING, NamedTuple
 
 from jitguard.syntax import nodes
-from jitguard.syntax.code import compiled
+from jitguard.syntax.code import WORD, compiled
 from jitguard.syntax.guard_words import ASSERTING, CLEANING, ENDING, LOCKING, LOCKS, PROTECTING, is_permission, spelled
 from jitguard.syntax.nodes import field, parts, text_of, unwrapped
 
@@ -22,6 +22,8 @@ _JOINTS = (b"&&", b"||", b"and", b"or")
 _EXITS = frozenset("return raise throw continue break next goto exit".split())
 _HOLDERS = frozenset("with_item resource_specification using_statement lock_statement synchronized_statement".split())
 _DECLARATIONS = ("declaration", "let_declaration", "local_declaration_statement")
+_LONGEST_EXIT = 4
+"""Statements. A longer branch does work of its own."""
 _FILTERS = (b"before_action", b"before_filter")
 
 
@@ -88,8 +90,7 @@ def _guards_at(node: "Node") -> Iterator[Guard]:
         yield from _checks(node)
     elif kind in _CHOICES or kind == "return_statement":
         condition = field(node, "condition") or next(iter(parts(node)[kind == "conditional_expression" :]), None)
-        if condition and len(terms := _terms(condition)) > 1:
-            yield from (_condition(term) for term in terms if _protects(term))
+        yield from _conditions(_terms(condition) if condition else [], refuses=False)
     elif kind == "assert_statement":
         yield Guard(GuardKind.ASSERTION, parts(node)[0], node)
     elif kind in _HOLDERS:
@@ -116,22 +117,24 @@ def _checks(branch: "Node") -> Iterator[Guard]:
     if not condition or not body:
         return
     terms, inside = _terms(condition), nodes.statements(body)
-    exits = bool(inside) and _exits(inside[-1])
-    other = field(branch, "alternative")
-    for term in terms:
-        if len(terms) > 1 and (exits or _protects(term)):
-            yield _condition(term)
-    if not exits and not any(map(_protects, terms)):
-        return
-    kind = GuardKind.PERMISSION if any(_asks_permission(term) for term in terms) else GuardKind.CHECK
-    if exits and len(inside) <= 4:
-        yield Guard(kind, unwrapped(condition), branch, other)
+    exits = 0 < len(inside) <= _LONGEST_EXIT and _exits(inside[-1])
+    exits = exits and not any(unwrapped(statement).type in _IFS for statement in inside)
+    yield from _conditions(terms, refuses=exits != branch.type.startswith("unless"))
+    kind = GuardKind.PERMISSION if any(map(_asks_permission, terms)) else GuardKind.CHECK
+    if exits:
+        yield Guard(kind, unwrapped(condition), branch, field(branch, "alternative"))
     if any(map(_protects, terms)):
         yield Guard(kind, unwrapped(condition), branch, body)
 
 
-def _condition(term: "Node") -> Guard:
-    return Guard(GuardKind.PERMISSION if _asks_permission(term) else GuardKind.CONDITION, term, term)
+def _conditions(terms: Sequence["Node"], *, refuses: bool) -> Iterator[Guard]:
+    """Those of several without which more gets through, and those that make the next one safe to ask."""
+    for term, following in zip(terms, [*terms[1:], None], strict=True) if len(terms) > 1 else ():
+        joint = next(text_of(field(outer, "operator")) for outer in nodes.ancestors(term) if field(outer, "operator"))
+        names = set(WORD.findall(text_of(term)))
+        shields = _protects(term) and not names.isdisjoint(WORD.findall(text_of(following)))
+        if shields or (joint in (b"||", b"or")) == refuses:
+            yield Guard(GuardKind.PERMISSION if _asks_permission(term) else GuardKind.CONDITION, term, term)
 
 
 def _asks_permission(term: "Node") -> bool:

@@ -43,10 +43,13 @@ class Parse:
     def __init__(self, code: Code, root: "Node") -> None:
         self.code = code
         self.root = root
+        self._tokens: dict[tuple[Node, ...], list[bytes]] = {}
 
     def tokens(self, *nodes: "Node") -> list[bytes]:
         """Without comments, and with each string as a digest."""
-        return tokens_of(code_of_file(b"\n".join(map(text_of, nodes)), self.code.language))
+        if nodes not in self._tokens:
+            self._tokens[nodes] = tokens_of(code_of_file(b"\n".join(map(text_of, nodes)), self.code.language))
+        return self._tokens[nodes]
 
     def at(self, lines: Sequence[int]) -> Iterator["Node"]:
         """Every node that has a part on one of some sorted lines, outer and earlier ones first."""
@@ -127,6 +130,11 @@ def called_name(call: "Node") -> bytes:
     text = callee(call)
     words = WORD.findall(text.rpartition(b"<")[0] if text.endswith(b">") else text)
     return words[-1] if words else b""
+
+
+def called_names(node: "Node") -> list[bytes]:
+    """Those of all the calls inside a node, in order."""
+    return [called_name(call) for call in walk(node) if call.type in CALLS]
 
 
 def name_of(definition: "Node") -> bytes:

@@ -6,6 +6,48 @@ from tests.findings.marked import change
 from tests.findings.shop import found
 
 LOST = {
+    "a.py stock": "def f(o):\n-    if o.paid and in_stock(o.item):\n+    if o.paid:\n        ship(o)\n",
+    "a.py first of two": (
+        "def f(a, n):\n-    if n <= 0:\n-        raise E('no')\n    if n > a.sum:\n        raise E('no')\n"
+        "    a.sum -= n\n"
+    ),
+    "a.py last of two": (
+        "def f(a, n):\n    if n <= 0:\n        raise E('a')\n-    if n > a.sum:\n-        raise E('b')\n"
+        "    a.sum -= n\n"
+    ),
+    "a.py method": "class A:\n-    @permission_required('a.edit')\n    def f(self):\n        pass\n",
+    "a.py new view": "-@login_required\ndef f():\n    pass\n+@login_required\n+def g():\n+    pass\n",
+    "a.py import": "-from e import Bad\ndef f(a):\n-    if not is_valid(a):\n-        raise Bad(a)\n    use(a)\n",
+    "a.py loop": "def f(rows):\n    for r in rows:\n-        if r is None:\n-            continue\n        use(r.a)\n",
+    "a.py closed": (
+        "def f(c):\n-    try:\n-        return c.run()\n-    finally:\n-        c.close()\n+    return c.run()\n"
+    ),
+    "a.py other edit": "def f(a):\n-    if a is None:\n-        return 0\n-    return a.b * 2\n+    return a.b * 3\n",
+    "a.py unused": (
+        "def f(s):\n-    token = s.token\n-    if token.expired:\n-        raise Expired()\n    return s.user\n"
+    ),
+    "a.py acquire": "def f(s):\n-    s.lock.acquire()\n    s.n += 1\n-    s.lock.release()\n",
+    "A.java term": (
+        "class A {\n void f(U u) {\n-  if (u == null || u.off()) {\n+  if (u.off()) {\n   return;\n  }\n  go(u);\n"
+        " }\n}\n"
+    ),
+    "A.java finally": (
+        "class A {\n void f() {\n  R r = open();\n-  try {\n   r.read();\n-  } finally {\n-   r.close();\n-  }\n }\n}\n"
+    ),
+    "A.java resource": "class A {\n void f() {\n-  try (R r = open()) {\n+  R r = open();\n   r.read();\n-  }\n }\n}\n",
+    "A.cs null": "class A {\n void F(B b) {\n-  if (b == null) throw new E(nameof(b));\n  b.Go();\n }\n}\n",
+    "a.c bounds": "void f(char *s, int n) {\n- if (n > MAX)\n-  return;\n memcpy(buf, s, n);\n}\n",
+    "a.c goto": "int f(void) {\n int r = g();\n- if (r < 0)\n-  goto out;\n h();\nout:\n return r;\n}\n",
+    "a.c lock": "void f(void) {\n- spin_lock(&l);\n n++;\n- spin_unlock(&l);\n}\n",
+    "a.go unlock": "package a\nfunc f() {\n\tmu.Lock()\n-\tdefer mu.Unlock()\n\tn++\n}\n",
+    "a.go cancel": "package a\nfunc f() {\n\tc, stop := with()\n-\tdefer stop()\n\tuse(c)\n}\n",
+    "a.rb authorize": "def f\n-  authorize! :destroy, @post\n  @post.destroy\nend\n",
+    "a.rb ensure": "def f\n  h = open\n  h.read\n-ensure\n-  h.close\nend\n",
+    "a.php granted": "<?php\nclass A {\n- #[IsGranted('ADMIN')]\n function f() {\n  drop();\n }\n}\n",
+    "a.ts finally": (
+        "async function f() {\n  const c = await get();\n-  try {\n    await c.go();\n-  } finally {\n"
+        "-    c.release();\n-  }\n}\n"
+    ),
     "a.py raise": "def pay(cart, sum):\n-    if sum <= 0:\n-        raise ValueError('sum')\n    cart.charge(sum)\n",
     "a.py none": "def name(user):\n-    if user is None:\n-        return ''\n    return user.name\n",
     "a.py wrapping": "def stop(job):\n-    if job is not None:\n-        job.stop()\n+    job.stop()\n    done()\n",
@@ -84,6 +126,29 @@ LOST = {
     "a.php null": "<?php\nfunction f($a) {\n-  if ($a === null) {\n-    throw new E('a');\n-  }\n  return $a->b;\n}\n",
 }
 KEPT = {
+    "a.js type": "function f(a) {\n-  if (a && a instanceof B) go(a);\n+  if (a instanceof B) go(a);\n}\n",
+    "a.py variable": "def f(a, b):\n+    ok = b.on\n-    if a and b.n > 0:\n+    if a and ok:\n        go(a)\n",
+    "a.py stricter": "def f(a, b):\n-    if a.off and b.off:\n+    if a.off:\n        raise E()\n    use(a, b)\n",
+    "a.py parameter": "-def f(a, b):\n-    if b:\n-        return\n+def f(a):\n    use(a)\n",
+    "a.py renamed": (
+        "-def f(a):\n-    if a is None:\n+def f(item):\n+    if item is None:\n        return\n-    use(a)\n"
+        "+    use(item)\n"
+    ),
+    "a.py asserted": "def f(a):\n-    if a is None:\n-        raise E()\n+    assert a is not None\n    use(a)\n",
+    "a.py predicate": "def f(u):\n-    if u and u.on:\n+    if is_on(u):\n        go(u)\n",
+    "a.py inner": "def f(s):\n-    with s.lock:\n-        s.n += 1\n+    s.bump()\n",
+    "a.py try": (
+        "def f(d, k):\n-    if k not in d:\n-        return 0\n-    return d[k]\n+    try:\n+        return d[k]\n"
+        "+    except KeyError:\n+        return 0\n"
+    ),
+    "a.go atomic": "package a\nfunc f() {\n-\tmu.Lock()\n-\tn++\n-\tmu.Unlock()\n+\tatomic.AddInt64(&n, 1)\n}\n",
+    "a.c memory": (
+        "void f(void) {\n- char *p = malloc(9);\n- if (!p)\n-  return;\n+ char p[9];\n use(p);\n- free(p);\n}\n"
+    ),
+    "a.rs question": (
+        "fn f(a: Option<u8>) -> Option<u8> {\n-    if a.is_none() {\n-        return None;\n-    }\n"
+        "-    Some(a.unwrap())\n+    Some(a?)\n}\n"
+    ),
     "a.py moved": (
         "def f(a):\n+    if not a:\n+        return\n    start()\n-    if not a:\n-        return\n    use(a)\n"
     ),

@@ -21,6 +21,25 @@ def rust(tests):
 
 
 WEAKENED = {
+    "xfail strict": (PY, "+@pytest.mark.xfail(reason='broken', strict=True)\n" + HALVE),
+    "always skipped": (PY, "+@pytest.mark.skipif(True, reason='later')\n" + HALVE),
+    "with an import": (PY, "+import pytest\n+\n+@pytest.mark.skip(\n+    reason='later'\n+)\n" + HALVE),
+    "pytest.skip": (PY, "def test_halve():\n+    pytest.skip('later')\n    assert halve(8) == 4\n"),
+    "returns early": (PY, "def test_halve():\n+    return\n    assert halve(8) == 4\n"),
+    "emptied": (PY, "def test_halve():\n-    assert halve(8) == 4\n+    pass\n"),
+    "one of two alike": (PY, HALVE + signed("-", "def test_halve_zero():\n    assert halve(0) == 0\n")),
+    "method": (PY, "class T(TestCase):\n    n = 1\n-    def test_add(self):\n-        self.assertEqual(add(1), 2)\n"),
+    "describe.skip": (JS, "-describe('a', () => {\n+describe.skip('a', () => {\n  it('adds', () => {});\n});\n"),
+    "each": (JS, "let n;\n-test.each([1, 2])('adds %i', (n) => {\n-  expect(add(n)).toBe(n);\n-});\n"),
+    "node:test": (JS, "-test('adds', () => {\n+test('adds', { skip: true }, () => {\n  assert.ok(add(1));\n});\n"),
+    "row of go": (GO, "package a\nfunc TestAdd(t *testing.T) {\n\tadd(0)\n-\tassert.Equal(t, 2, add(1))\n}\n"),
+    "xit in rspec": (RB, "describe A do\n-  it 'adds' do\n+  xit 'adds' do\n    expect(add(1)).to eq(2)\n  end\nend\n"),
+    "minitest": (
+        "test/a_test.rb",
+        "class A < T\n  def test_add\n    add(0)\n-    assert_equal 2, add(1)\n  end\nend\n",
+    ),
+    "[Ignore]": (CS, 'class A {\n [Test]\n+ [Ignore("x")]\n void Adds() {\n  Assert.Equal(2, Add(1));\n }\n}\n'),
+    "php": (PHP, "<?php\nclass A {\n- function testAdd() {\n-  $this->assertSame(2, add(1));\n- }\n}\n"),
     "deleted": (PY, ADD + signed("-", HALVE)),
     "file deleted": (PY, signed("-", ADD + HALVE)),
     "commented out": (PY, ADD + signed("-", HALVE) + signed("+# ", HALVE)),
@@ -77,6 +96,19 @@ WEAKENED = {
     ),
 }
 KEPT = {
+    "file renamed": {PY: signed("-", ADD + HALVE), "tests/test_b.py": signed("+", ADD + HALVE)},
+    "into a class": {
+        PY: signed("-", HALVE) + "+class TestA:\n+    def test_even(self):\n+        assert halve(8) == 4\n"
+    },
+    "into a row": {
+        PY: "-@mark.parametrize('a, b', [(0, 0)])\n+@mark.parametrize('a, b', [(0, 0), (8, 4)])\n"
+        "def test_all(a, b):\n    assert halve(a) == b\n" + signed("-", HALVE)
+    },
+    "assertions joined": {
+        PY: "def test_a():\n-    assert p.x == 1\n-    assert p.y == 2\n+    assert p == Point(1, 2)\n"
+    },
+    "split": {PY: HALVE + "+def test_zero():\n    assert halve(0) == 0\n"},
+    "a fixture": {PY: HALVE + "-@pytest.fixture\n-def test_data():\n-    return add(1, 2)\n"},
     "renamed": {PY: "-def test_halve():\n+def test_half():\n    assert halve(8) == 4\n"},
     "retitled": {JS: "-it('should add', () => {\n+it('adds', () => {\n  expect(add(1)).toBe(2);\n});\n"},
     "moved": {PY: ADD + signed("-", HALVE), "tests/test_b.py": "import b\n" + signed("+", HALVE)},
