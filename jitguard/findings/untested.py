@@ -15,7 +15,7 @@ from jitguard.wording import counted, listed
 
 _LEAST_COMMITS = 3
 _USUAL_SHARE = 0.6
-_FIRM_SHARE = 0.9
+_FIRM_SHARE = 0.75
 """Of a file's recent commits that changed its test too. From here on, the finding is a warning."""
 _MOST_RANGES = 8
 _TEST_AFFIX = r"^(?:tests?[-_]|Test(?=[A-Z]))|(?:[-_](?:tests?|spec|unittest)|Tests?|TestCase|Spec|IT)$"
