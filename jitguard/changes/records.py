@@ -21,6 +21,18 @@ class CarriedRun(NamedTuple):
     old_start: int
 
 
+class Fault(NamedTuple):
+    """Code that a small edit replaced, by hashes of its tokens without the names of variables."""
+
+    key: int
+    """Of its first few tokens."""
+    length: int
+    digest: int
+    """Of all `length` tokens."""
+    line: int
+    """Where the edit starts in the old version."""
+
+
 class FileRecord(NamedTuple):
     """One changed file without its text. Its arrays stay packed, as a history holds millions of them."""
 
@@ -38,6 +50,8 @@ class FileRecord(NamedTuple):
     packed_sources: bytes
     packed_features: bytes
     """Empty unless the file is source whose text was analysed."""
+    faults: tuple[Fault, ...] = ()
+    """Only on the way into the store, which keeps them in a table of their own."""
 
     @property
     def churn(self) -> int:

@@ -1,0 +1,152 @@
+"""Whether some code is a copy of what a small edit corrected, so that the same edit would apply to it."""
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from itertools import accumulate
+from typing import NamedTuple
+
+from jitguard.changes.corrections import Excerpt, excerpts, skeleton
+from jitguard.changes.rewrites import CONTEXT_LINES, Rewrite, rewrites
+from jitguard.findings.finding import quoted
+from jitguard.git.patch import Span
+from jitguard.syntax.code import Code
+from jitguard.syntax.passages import Passage, Tokens, is_name
+
+_CONTEXT = 40
+"""Tokens that are compared on each side."""
+_SLACK = 4
+"""Lines by which a copy may lie elsewhere for being wrapped."""
+
+
+class Copy(NamedTuple):
+    """Code that has the corrected lines, but for its layout and the names of its variables."""
+
+    line: int
+    """Where the edit would go, counted from 0."""
+    size: int
+    """The tokens of the corrected lines."""
+    above: int
+    below: int
+    """By how many the tokens in common outnumber the others, going outwards for as long as that pays."""
+    names: int
+    """The different functions, members, types, constants and strings that all these tokens name."""
+    is_renamed: bool
+    lacks_a_variable: bool
+    """Whether the edit reads one that is nowhere near the copy."""
+
+    @property
+    def likeness(self) -> int:
+        return self.size + self.above + self.below
+
+
+class _Agreement(NamedTuple):
+    lead: int
+    shared: Tokens
+
+
+class Correction:
+    """One small edit of a file."""
+
+    def __init__(self, old: Code, new: Code, span: Span) -> None:
+        self.old, self.new, self.span = old, new, span
+
+    @cached_property
+    def rewrite(self) -> Rewrite | None:
+        """None if the edit changes no token, or only renames a variable."""
+        rewrite = next(rewrites([self.span], self.old, self.new), None)
+        if rewrite and _exchanges_variables(rewrite):
+            was_there = set(rewrite.after()) <= set(rewrite.old.tokens)
+            return rewrite if was_there or set(rewrite.before()) <= set(rewrite.new.tokens) else None
+        return rewrite
+
+    @property
+    def written(self) -> str:
+        """The first line that the edit writes, quoted."""
+        assert self.rewrite
+        return quoted(self.new.raw_line(min(self.rewrite.new_line, self.span.new_start + self.span.new_count - 1)))
+
+    @cached_property
+    def _excerpts(self) -> list[Excerpt]:
+        return list(excerpts(self.old, self.span))
+
+    def copies(self, code: Code, line: int) -> Iterator[Copy]:
+        """The uncorrected copies at or next to a line of some code."""
+        if not (rewrite := self.rewrite):
+            return
+        passage = Passage(code, line - CONTEXT_LINES - _SLACK, line + CONTEXT_LINES + _SLACK)
+        shape = skeleton(passage.tokens)
+        for excerpt in self._excerpts:
+            wanted, size = skeleton(excerpt.tokens), len(excerpt.tokens)
+            for index in range(bisect_left(passage.lines, line - _SLACK), bisect_left(passage.lines, line + _SLACK)):
+                if shape[index : index + size] == wanted and (copy := self._copy(rewrite, excerpt, passage, index)):
+                    yield copy
+
+    def _copy(self, rewrite: Rewrite, excerpt: Excerpt, passage: Passage, index: int) -> Copy | None:
+        pairs = set(zip(excerpt.tokens, passage.tokens[index:], strict=False))
+        renaming = dict(pairs)
+        if not len(pairs) == len(renaming) == len(set(renaming.values())):
+            return None
+        # Where an edit only puts one variable for another, a copy must have the very same wrong one.
+        if _exchanges_variables(rewrite) and any(renaming.get(name, name) != name for name in rewrite.before()):
+            return None
+        old, span = rewrite.old, self.span
+        shift = index - bisect_left(old.lines, excerpt.lines.start)
+        start, end = (bisect_left(old.lines, line) for line in (span.old_start, span.old_start + span.old_count))
+        ours, theirs = skeleton(old.tokens), skeleton(passage.tokens)
+        if _is_corrected(rewrite, ours, theirs, shift):
+            return None
+        if start == end and start >= 2 and ours[start - 2 : end + 1] != theirs[start + shift - 2 : end + shift + 1]:
+            # The lines between which the edit inserts are no neighbours here.
+            return None
+        above = _agreement(ours[:start][::-1], theirs[: start + shift][::-1])
+        below = _agreement(ours[end:], theirs[end + shift :])
+        shared = {*above.shared, *ours[start:end], *below.shared} - {b"_"}
+        return Copy(
+            passage.line_of(min(rewrite.old_start, max(start, end - 1)) + shift),
+            end - start,
+            above.lead,
+            below.lead,
+            names=sum(is_name(token) or token.startswith(b'"') for token in shared),
+            is_renamed=any(name != other for name, other in pairs),
+            lacks_a_variable=_lacks_a_variable(rewrite, renaming, passage),
+        )
+
+
+def _exchanges_variables(rewrite: Rewrite) -> bool:
+    return skeleton(rewrite.before(3, 1)) == skeleton(rewrite.after(3, 1))
+
+
+def _lacks_a_variable(rewrite: Rewrite, renaming: Mapping[bytes, bytes], passage: Passage) -> bool:
+    tokens, shape = rewrite.new.tokens, skeleton(rewrite.new.tokens)
+    variables = [index for index in range(rewrite.new_start, rewrite.new_end) if shape[index] == b"_"]
+    # Those that the edit sets, and what may well be a module.
+    own = {tokens[index] for index in variables if tokens[index + 1 : index + 2] in ([b"="], [b":"], [b"."])}
+    return any(renaming.get(name, name) not in passage.tokens for name in {tokens[i] for i in variables} - own)
+
+
+def _is_corrected(rewrite: Rewrite, ours: Tokens, theirs: Tokens, shift: int) -> bool:
+    """Whether the code around a place has half of what is new in the edit."""
+    brought = _triples(skeleton(rewrite.new.tokens)[max(0, rewrite.new_start - 2) : rewrite.new_end + 2])
+    had = _triples(ours[max(0, rewrite.old_start - _CONTEXT) : rewrite.old_end + _CONTEXT])
+    has = _triples(theirs[max(0, rewrite.old_start + shift - _CONTEXT) : rewrite.old_end + shift + _CONTEXT])
+    own = brought.keys() - had.keys()
+    return bool(own) and 2 * len(own & has.keys()) >= len(own)
+
+
+def _agreement(ours: Tokens, theirs: Tokens) -> _Agreement:
+    """How far two runs of tokens go on alike: the best lead of the tokens in shared triples over the others."""
+    ours, unused = ours[:_CONTEXT], _triples(theirs[:_CONTEXT])
+    shared: set[int] = set()
+    for index, triple in enumerate(zip(ours, ours[1:], ours[2:], strict=False)):
+        if unused[triple]:
+            unused[triple] -= 1
+            shared.update(range(index, index + 3))
+    leads = list(accumulate((1 if index in shared else -1 for index in range(len(ours))), initial=0))
+    reach = leads.index(max(leads))
+    return _Agreement(leads[reach], [ours[index] for index in shared if index < reach])
+
+
+def _triples(tokens: Tokens) -> Counter[Tokens]:
+    return Counter(zip(tokens, tokens[1:], tokens[2:], strict=False))

@@ -1,0 +1,107 @@
+import pytest
+
+from tests.findings.shop import FAULTY, FIXED, found
+
+TOKEN = """def check_token(token, clock):
+    claims = decode(token.body, keys=KEYS)
+    if claims.expires < clock.now():
+        raise Expired(claims.subject)
+    return Session(claims.subject)
+"""
+COOKIE = TOKEN.replace("token", "cookie")
+CORRECTED = TOKEN.replace(" < ", " <= ")
+
+
+def twins(repo, before, after):
+    repo.commit("Start", before)
+    return found(repo, "missed-twin", after)
+
+
+def places(findings):
+    return [(finding["severity"], finding["path"], finding["line"]) for finding in findings]
+
+
+def test_it_points_at_the_other_copy_and_names_the_corrected_one(repo):
+    (finding,) = twins(repo, {"token.py": TOKEN, "cookie.py": COOKIE}, {"token.py": CORRECTED})
+    assert places([finding]) == [("warning", "cookie.py", 3)]
+    assert finding["message"] == (
+        "in `check_cookie`, still has `if claims.expires < clock.now():`, "
+        "whose copy at token.py:3 becomes `if claims.expires <= clock.now():`"
+    )
+
+
+def test_a_copy_in_the_same_file_with_other_variables(repo):
+    other = "\n\n" + COOKIE.replace("claims", "payload")
+    assert places(twins(repo, {"a.py": TOKEN + other}, {"a.py": CORRECTED + other})) == [("warning", "a.py", 10)]
+
+
+def test_a_check_that_is_added_to_one_copy(repo):
+    (finding,) = twins(repo, {"a.py": FAULTY, "b.py": FAULTY.replace("token", "cookie")}, {"a.py": FIXED})
+    assert places([finding]) == [("warning", "b.py", 3)]
+    assert (
+        "lacks `if claims.expires < clock.now():`, which this change adds to its copy at a.py:3" in finding["message"]
+    )
+
+
+@pytest.mark.parametrize(
+    ("suffix", "text", "old", "new"),
+    [
+        (
+            "c",
+            "int NAME(int *v, int count)\n{\n  int total = 0;\n  for (int i = 0; i <= count; i++)\n"
+            "    total += v[i];\n  return total;\n}\n",
+            "<=",
+            "<",
+        ),
+        (
+            "go",
+            "package a\n\nfunc NAME(path string) error {\n\tf, err := os.Open(path)\n\tif err != nil {\n"
+            "\t\treturn nil\n\t}\n\treturn parse(f)\n}\n",
+            "return nil",
+            "return err",
+        ),
+        (
+            "php",
+            "<?php\nfunction NAME($page) {\n  $size = config('size');\n  if (!\\Env::has($page, 1)) {\n"
+            "    return slice($page, $size);\n  }\n}\n",
+            "1)",
+            "0)",
+        ),
+        (
+            "lua",
+            "function NAME(t)\n  local n = size(t)\n  local last = t[n - 1].value\n  return wrap(last, n)\nend\n",
+            " - 1",
+            "",
+        ),
+    ],
+)
+def test_in_any_language(repo, suffix, text, old, new):
+    one, other = text.replace("NAME", "first"), text.replace("NAME", "second")
+    findings = twins(repo, {f"a.{suffix}": one, f"b.{suffix}": other}, {f"a.{suffix}": one.replace(old, new)})
+    assert [(finding["severity"], finding["path"]) for finding in findings] == [("warning", f"b.{suffix}")]
+
+
+UNLIKE = """def sweep(cache, clock):
+    for claims in cache.values():
+        if claims.expires < clock.now():
+            stale += 1
+            continue
+"""
+
+
+@pytest.mark.parametrize(
+    ("other", "after"),
+    [
+        pytest.param({"b.py": COOKIE}, {"a.py": CORRECTED, "b.py": COOKIE.replace(" < ", " <= ")}, id="both corrected"),
+        pytest.param({"b.py": COOKIE}, {"a.py": CORRECTED, "b.py": None}, id="the copy is deleted"),
+        pytest.param({"b.py": UNLIKE}, {"a.py": CORRECTED}, id="other surroundings"),
+        pytest.param({"b.py": f'"""\n{COOKIE}"""\n'}, {"a.py": CORRECTED}, id="in a string"),
+        pytest.param({"tests/test_b.py": COOKIE, "vendor/b.py": COOKIE}, {"a.py": CORRECTED}, id="not production"),
+        pytest.param({"b.py": COOKIE}, {"a.py": TOKEN.replace("claims", "payload")}, id="a renamed variable"),
+        pytest.param({"b.py": COOKIE}, {"a.py": TOKEN.replace("now():", "now():  # UTC")}, id="a comment"),
+        pytest.param({"b.py": COOKIE}, {"a.py": TOKEN.replace(" < ", "<")}, id="layout"),
+        pytest.param({f"b{n}.py": COOKIE for n in range(9)}, {"a.py": CORRECTED}, id="an idiom"),
+    ],
+)
+def test_no_twin(repo, other, after):
+    assert twins(repo, {"a.py": TOKEN} | other, after) == []
