@@ -80,7 +80,8 @@ class Comparison:
         now, then = self._tokens[file.path], _changed_tokens(edit.spans, old, new)
         if not _may_undo(now, then):
             return None
-        is_mirror = (now.removed, now.added) == (then.added, then.removed)
+        # With no other file, nothing can have kept what the edit wrote.
+        is_mirror = len(self._files) == 1 and (now.removed, now.added) == (then.added, then.removed)
         # A fix of nothing but indentation or a comma can only be seen with the layout.
         for with_layout in (False, True):
             if made := list(rewrites(edit.spans, old, new, with_layout=with_layout)):
