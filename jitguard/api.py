@@ -5,28 +5,25 @@ Every function reads the repository's settings, and raises `JitguardError` for a
 
 import logging
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, get_args
-
-from sklearn.ensemble import RandomForestClassifier
+from typing import TYPE_CHECKING, Any, get_args
 
 from jitguard.errors import JitguardError
 from jitguard.features.kamei import METRICS
 from jitguard.features.rows import CHANGE_FEATURES
-from jitguard.history.mined import Mined
-from jitguard.linking.linked import Linking, linked_history
-from jitguard.linking.links import Link
+from jitguard.findings.coverage import read_coverage
 from jitguard.project import Project
 from jitguard.review.assessor import Assessor
 from jitguard.review.documents import assessment_document
 from jitguard.settings import Variant
-from jitguard.study.estimator import export_estimator, fitted_estimator, input_column
-from jitguard.szz import labelling
-from jitguard.training import train as training
-from jitguard.training.dataset import dataset_rows
-from jitguard.training.examples import labelled_table
-from jitguard.training.summary import training_document
+
+# What learns from a history is imported where it is used, so that `assess` never waits for scikit-learn.
+if TYPE_CHECKING:
+    from sklearn.ensemble import RandomForestClassifier
+
+    from jitguard.history.mined import Mined
+    from jitguard.linking.links import Link
 
 __all__ = ["JitguardError", "assess", "estimator", "export_estimator", "features", "label", "train"]
 
@@ -39,6 +36,9 @@ def label(
     repository: PathName = ".", *, rev: str = "HEAD", szz: str | None = None, issues: PathName | None = None
 ) -> list[dict[str, Any]]:
     """The rows of `jitguard dataset` without the metrics, oldest first. `fixed_by` is a list of commit ids."""
+    from jitguard.szz import labelling
+    from jitguard.training.dataset import dataset_rows
+
     with _linked(repository, rev, szz, issues) as (mined, links, variant):
         rows = dataset_rows(mined, [labelling.label(mined, links, variant)])
     return [
@@ -57,6 +57,10 @@ def features(
     It holds `commit`, `commit_time`, `buggy`, `ripe`, the 14 metrics of Kamei et al. and the estimator's inputs.
     An input that would share a metric's name starts with `model_`.
     """
+    from jitguard.study.estimator import input_column
+    from jitguard.training.dataset import dataset_rows
+    from jitguard.training.examples import labelled_table
+
     with _linked(repository, rev, szz, issues) as (mined, links, variant):
         labels, table = labelled_table(mined, links, variant, limit=len(mined.commits))
         rows = {row["commit"]: row for row in dataset_rows(mined, [labels])}
@@ -73,28 +77,57 @@ def train(
     repository: PathName = ".", *, rev: str = "HEAD", szz: str | None = None, issues: PathName | None = None
 ) -> dict[str, Any]:
     """As `jitguard train --format json`: the model becomes the repository's, for `assess` and the hook."""
+    from jitguard.training import train as training
+    from jitguard.training.summary import training_document
+
     with _linked(repository, rev, szz, issues) as (mined, links, variant):
         result = training.train(mined, links, variant=variant)
         earlier = training.keep(mined, result, is_chosen_revision=rev != "HEAD")
     return training_document(result, earlier)
 
 
-def assess(repository: PathName = ".", change: str | None = None, *, model: PathName | None = None) -> dict[str, Any]:
-    """As `jitguard check --format json`, for a commit, a range `A..B`, or by default the staged change."""
-    path = None if model is None else os.path.expanduser(model)
-    with _project(repository) as project, Assessor(project, model_path=path) as assessor:
-        return assessment_document(assessor.assess(assessor.changes.named(change)))
+def assess(
+    repository: PathName = ".",
+    change: str | None = None,
+    *,
+    model: PathName | None = None,
+    worktree: bool = False,
+    paths: PathName | Sequence[PathName] = (),
+    coverage: PathName | None = None,
+) -> dict[str, Any]:
+    """As `jitguard check --format json`, for a commit, a range `A..B`, the work tree, or by default the staged change.
+
+    `paths` start at `repository`, and limit the work tree to those files and folders.
+    """
+    model_path = None if model is None else os.path.expanduser(model)
+    covered = None if coverage is None else read_coverage(os.path.expanduser(coverage))
+    names = [os.fspath(paths)] if isinstance(paths, str | os.PathLike) else list(map(os.fspath, paths))
+    with (
+        _project(repository) as project,
+        Assessor(project, model_path=model_path, coverage=covered) as assessor,
+        assessor.changes.chosen(change, worktree=worktree, paths=names) as chosen,
+    ):
+        return assessment_document(assessor.assess(chosen))
 
 
 def estimator(
     repository: PathName = ".", *, rev: str = "HEAD", szz: str | None = None, issues: PathName | None = None
-) -> RandomForestClassifier:
+) -> "RandomForestClassifier":
     """The forest that `train` fits to this history's commits, before it is blended with the starter and calibrated.
 
     `feature_names_in_` lists its inputs, which are columns of `features`.
     """
+    from jitguard.study.estimator import fitted_estimator
+
     with _linked(repository, rev, szz, issues) as (mined, links, variant):
         return fitted_estimator(mined, links, variant)
+
+
+def export_estimator(forest: "RandomForestClassifier", file: PathName) -> None:
+    """Write a forest for `joblib.load`."""
+    from jitguard.study import estimator
+
+    estimator.export_estimator(forest, file)
 
 
 def _project(repository: PathName) -> Project:
@@ -107,7 +140,9 @@ def _project(repository: PathName) -> Project:
 @contextmanager
 def _linked(
     repository: PathName, rev: str, szz: str | None, issues: PathName | None
-) -> Iterator[tuple[Mined, list[Link], str]]:
+) -> Iterator[tuple["Mined", list["Link"], str]]:
+    from jitguard.linking.linked import Linking, linked_history
+
     if szz is not None and szz not in get_args(Variant):
         raise JitguardError(f"unknown SZZ variant {szz!r}", f"Choose one of {', '.join(get_args(Variant))}.")
     linking = Linking([] if issues is None else [os.path.expanduser(issues)])

@@ -1,19 +1,23 @@
-"""Where changes come from: the index, a commit or a range."""
+"""Where changes come from: the index, the work tree, a commit or a range."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 from jitguard.changes.change import Change
 from jitguard.changes.landed import diff_without, find_landed
 from jitguard.changes.reading import Reader
+from jitguard.errors import JitguardError
 from jitguard.git import commits as git
 from jitguard.git.amending import amending
 from jitguard.git.diffs import commit_diffs, has_unstaged_edits, staged_diff, tree_diff
+from jitguard.git.paths import from_top
 from jitguard.git.repository import Repository
 from jitguard.settings import PathSettings
 
 _AMENDED = "this is the whole amended commit"
 _PERHAPS_AMENDED = "if you are amending, this is only what the amendment adds; `jitguard check HEAD` scores it all"
-_UNSTAGED = "nothing is staged, but the work tree has edits; `git add` them first"
+_UNSTAGED = "nothing is staged, but the work tree has edits; `git add` them, or use `jitguard check --worktree`"
+_MERGING = "a merge is being concluded"
 
 
 class Changes:
@@ -23,6 +27,30 @@ class Changes:
         """`judge` is as for `Reader`."""
         self._repository = repository
         self._reader = Reader(repository, paths, judge=judge)
+
+    def chosen(self, name: str | None, *, worktree: bool, paths: Sequence[str] = ()) -> AbstractContextManager[Change]:
+        """The work tree, or else as `named`. The change can be read only within the context."""
+        if worktree and name is not None:
+            raise JitguardError(f"the work tree and {name} were both given", "Choose one.")
+        if paths and not worktree:
+            raise JitguardError("only the work tree can be assessed in part", "Ask for it, or leave out the paths.")
+        return self.worktree(paths) if worktree else nullcontext(self.named(name))
+
+    @contextmanager
+    def worktree(self, paths: Sequence[str] = ()) -> Iterator[Change]:
+        """All that differs from HEAD, as git would stage it; with `paths` from the user's folder, only there."""
+        # The hook never needs this, and tempfile is slow to import.
+        from jitguard.git.scratch import scratch
+
+        repository, reader = self._repository, self._reader
+        author, head = git.next_author(repository), git.find_commit(repository, "HEAD")
+        with scratch(repository) as copy:
+            notes = copy.stage_work_tree([from_top(repository, path) for path in paths])
+            if git.is_merging(repository):
+                yield Change("worktree", None, author, (), reader, why_empty=_MERGING)
+            else:
+                files = reader.read(staged_diff(repository, head), head)
+                yield Change("worktree", head, author, files, reader, git.prepared_messages(repository), notes=notes)
 
     def named(self, name: str | None) -> Change:
         """A commit, a range `A..B`, or for None the staged change."""
@@ -40,7 +68,7 @@ class Changes:
         repository, reader = self._repository, self._reader
         author = git.next_author(repository)
         if git.is_merging(repository):
-            return Change("index", None, author, (), reader, why_empty="a merge is being concluded")
+            return Change("index", None, author, (), reader, why_empty=_MERGING)
         parent, notes = self._parent_of_next_commit()
         files = self._reader.read(staged_diff(repository, parent), parent)
         return Change("index", parent, author, files, reader, git.prepared_messages(repository), notes=notes)

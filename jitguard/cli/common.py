@@ -33,6 +33,9 @@ SzzOption = Annotated[
 ModelOption = Annotated[
     str | None, typer.Option("--model", metavar="FILE", help="Use a model that `jitguard export` wrote.")
 ]
+CoverageOption = Annotated[
+    str | None, typer.Option("--coverage", metavar="FILE", help="An lcov or Cobertura report, to find untested lines.")
+]
 ClusterOption = Annotated[
     str | None, typer.Option("--cluster", metavar="ADDRESS", help="Work on the cluster of this Dask scheduler.")
 ]

@@ -2,8 +2,8 @@
 
 import os
 import subprocess
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import Any, Self
 
 from jitguard.errors import JitguardError
@@ -112,6 +112,18 @@ class Repository:
             reader, self._reader = self._reader, None
             with suppress(OSError):
                 reader.communicate()
+
+    @contextmanager
+    def relocated(self, variables: dict[str, str]) -> Iterator[None]:
+        """For a while, have git look for parts of the repository where these environment variables say."""
+        location = self._location
+        self.close()
+        self._location = location | variables
+        try:
+            yield
+        finally:
+            self.close()
+            self._location = location
 
     @property
     def state_dir(self) -> str:
