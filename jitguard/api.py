@@ -13,7 +13,7 @@ from jitguard.errors import JitguardError
 from jitguard.features.kamei import METRICS
 from jitguard.features.rows import CHANGE_FEATURES
 from jitguard.findings.coverage import read_coverage
-from jitguard.project import Project
+from jitguard.project import Project, ignored_settings
 from jitguard.review.assessor import Assessor
 from jitguard.review.documents import assessment_document
 from jitguard.settings import Variant
@@ -101,7 +101,7 @@ def assess(
     """
     model_path = None if model is None else os.path.expanduser(model)
     covered = None if coverage is None else read_coverage(os.path.expanduser(coverage))
-    names = [os.fspath(paths)] if isinstance(paths, str | os.PathLike) else list(map(os.fspath, paths))
+    names = [os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
     with (
         _project(repository) as project,
         Assessor(project, model_path=model_path, coverage=covered) as assessor,
@@ -134,7 +134,10 @@ def _project(repository: PathName) -> Project:
     path = os.path.expanduser(repository)
     if not os.path.isdir(path):
         raise JitguardError(f"there is no folder {path}", "Give the path of a git clone.")
-    return Project.open(path)
+    project = Project.open(path)
+    for remark in ignored_settings(project.repository):
+        _LOG.info(remark)
+    return project
 
 
 @contextmanager

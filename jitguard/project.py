@@ -1,11 +1,15 @@
 """A repository with its settings: the starting point of every job."""
 
 import os
+import posixpath
+import re
 from typing import NamedTuple, Self
 
 from jitguard.errors import JitguardError
 from jitguard.git.repository import Repository
 from jitguard.settings import Settings, load_settings
+
+_TABLE = rb"(?im)^[\s\[\xef\xbb\xbf]*tool\s*\.\s*[\"']?jitguard\b"
 
 
 class Project(NamedTuple):
@@ -34,3 +38,19 @@ class Project(NamedTuple):
         if self.settings_from:
             return self.repository.files_at(self.settings_from)(path)
         return self.repository.work_file(path)
+
+
+def ignored_settings(repository: Repository) -> list[str]:
+    """A remark for each settings file between the user's folder and the top, where alone settings are read."""
+    remarks = []
+    folder = repository.user_folder.rstrip("/") if repository.work_tree else ""
+    while folder:
+        for name in ("jitguard.toml", "pyproject.toml"):
+            content = repository.work_file(f"{folder}/{name}")
+            if content is not None and (name == "jitguard.toml" or re.search(_TABLE, content)):
+                remarks.append(
+                    f"the settings in {folder}/{name} are ignored; move them to the top of the repository, "
+                    "and start their paths there"
+                )
+        folder = posixpath.dirname(folder)
+    return remarks

@@ -6,40 +6,54 @@ Each command imports its work when it runs, so that a quick one never pays for s
 import os
 import sqlite3
 import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from jitguard import __version__
-from jitguard.cli import blame, check, dataset, gate, install, links, rank, report, starter, study, train
 from jitguard.errors import JitguardError
+from jitguard.git.repository import Repository
+from jitguard.project import ignored_settings
 from jitguard.terminal import warn
 
-app = typer.Typer(
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for command in (
-    train.train,
-    install.install,
-    install.uninstall,
-    check.check,
-    rank.rank,
-    gate.gate,
-    blame.blame,
-    links.links,
-    dataset.dataset,
-    report.report,
-    train.export,
-    starter.starter,
-    install.hook,
-    gate.pre_push,
-):
-    app.command()(command)
-app.add_typer(study.app, name="study")
+_GROUPS = {
+    "To set up a clone": {"install": "install", "train": "train", "uninstall": "install"},
+    "For developers and coding agents": {"check": "check", "history": "history", "blame": "blame", "mcp": "mcp"},
+    "For reviewers, leads and CI": {
+        "rank": "rank",
+        "gate": "gate",
+        "report": "report",
+        "export": "train",
+        "starter": "starter",
+    },
+    "For hook managers": {"hook": "install", "pre-push": "gate"},
+    "For researchers": {"links": "links", "dataset": "dataset", "study": "study"},
+}
+"""Each command, with the module of this package that defines it."""
+
+
+def make_app(arguments: Sequence[str] = ()) -> typer.Typer:
+    """The program, with only the commands that `arguments` can mean, since each takes time to load."""
+    app = typer.Typer(
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(options)
+    commands = [(group, name, module) for group, modules in _GROUPS.items() for name, module in modules.items()]
+    named = [(group, name, module) for group, name, module in commands if name in arguments]
+    for group, name, module in named if named and {"-h", "--help"}.isdisjoint(arguments) else commands:
+        definitions = import_module(f"jitguard.cli.{module}")
+        if name == "study":
+            app.add_typer(definitions.app, name=name, rich_help_panel=group)
+        else:
+            app.command(rich_help_panel=group)(getattr(definitions, name.replace("-", "_")))
+    return app
 
 
 def _print_version(wanted: bool) -> None:
@@ -48,7 +62,6 @@ def _print_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def options(
     directory: Annotated[
         Path | None, typer.Option("-C", exists=True, file_okay=False, help="Run as if started in this directory.")
@@ -60,6 +73,11 @@ def options(
     """Learn from a repository's own bugs how risky a change is, and where to look first."""
     if directory:
         os.chdir(directory)
+    if not os.path.lexists(".git"):
+        # Whatever is wrong with the repository is for the command to say.
+        with suppress(JitguardError):
+            for remark in ignored_settings(Repository()):
+                warn(remark)
 
 
 def run() -> int:
@@ -67,7 +85,7 @@ def run() -> int:
     # Workers start as `python -m`, which would otherwise import the repository's own modules first.
     os.environ["PYTHONSAFEPATH"] = "1"
     try:
-        app(prog_name="jitguard")
+        make_app(sys.argv[1:])(prog_name="jitguard")
     except JitguardError as error:
         warn(str(error))
     except OSError as error:

@@ -5,11 +5,14 @@ import typer
 from jitguard.git.repository import Repository
 from jitguard.hook import installing
 from jitguard.hook.commit import run_hook
+from jitguard.hook.next_step import next_step
 
 
 def install() -> None:
     """Install the hook that runs at `git commit`. Your own hooks stay as they are."""
-    print(installing.install(Repository()))
+    repository = Repository()
+    print(installing.install(repository))
+    print(f"\n{next_step(repository)}")
 
 
 def uninstall() -> None:

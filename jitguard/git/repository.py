@@ -80,6 +80,7 @@ class Repository:
         except GitError as error:
             if "not a git repository" not in error.cause:
                 raise
+            _refuse_jujutsu(self._directory, None)
             raise JitguardError(
                 f"{self._directory} is not in a git repository", "Run jitguard inside one, or use -C PATH."
             ) from None
@@ -89,6 +90,8 @@ class Repository:
         self.is_shallow = answer[2] == "true"
         self.empty_tree = _EMPTY_TREES[answer[3]]
         self.work_tree = os.path.normpath(os.path.join(here, answer[5])) if answer[4] == "true" else None
+        if self.work_tree:
+            _refuse_jujutsu(here, self.work_tree)
         # git starts a hook at the top, and tells it where the user was.
         below = os.path.relpath(here, self.work_tree or here).replace(os.sep, "/")
         self.user_folder = os.environ.get("GIT_PREFIX", "") if below == "." else below
@@ -271,3 +274,19 @@ class Repository:
             "this is a partial clone, and it lacks file contents that jitguard must read",
             f"Run `git fetch --refetch --no-filter {remote}`, or clone without --filter.",
         )
+
+
+def _refuse_jujutsu(folder: str, work_tree: str | None) -> None:
+    """Raise if a Jujutsu workspace lies nearer than any git repository. git would answer for an outer one."""
+    while folder not in (work_tree, os.path.dirname(folder)):
+        if os.path.isdir(os.path.join(folder, ".jj", "repo")):
+            raise JitguardError(
+                f"{folder} is a Jujutsu repository without a .git folder",
+                "Run `jj git colocation enable` there, then `jitguard check --worktree`.",
+            )
+        if os.path.isfile(os.path.join(folder, ".jj", "repo")):
+            raise JitguardError(
+                f"{folder} is a further Jujutsu workspace, which git cannot see",
+                "Run jitguard in the main workspace, and name the commit by its git id.",
+            )
+        folder = os.path.dirname(folder)

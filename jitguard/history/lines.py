@@ -41,6 +41,12 @@ def edits_of_lines(graph: AnnotationGraph, revision: Revision, lines: Iterable[r
                     follow(graph.revision(current.commit << FILE_BITS | run.file).previous, moved)
 
 
+def lines_before(ranges: Sequence[range], spans: Sequence[Span]) -> list[range]:
+    """Where some lines were before some hunks."""
+    _, earlier = _before(ranges, spans)
+    return earlier
+
+
 def _before(ranges: Sequence[range], spans: Sequence[Span]) -> tuple[bool, list[range]]:
     """Whether some hunks touch the ranges, and where those were before the hunks."""
     starts, ends = [span.new_start for span in spans], [span.new_start + span.new_count for span in spans]

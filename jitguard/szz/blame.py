@@ -1,21 +1,20 @@
 """`blame`: which commits introduced what some fixes repaired. It needs no training."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from jitguard.errors import JitguardError
-from jitguard.git.blame import count_commits
 from jitguard.git.commits import Commit, find_commit, read_commits, resolve
 from jitguard.git.repository import Repository, decode
+from jitguard.history.store import History
 from jitguard.parallel import Progress, no_progress
 from jitguard.project import Project
 from jitguard.szz.fix_lists import Fix
 from jitguard.szz.graph import BlameGraph, StoredGraph
 from jitguard.szz.texts import Blobs
-from jitguard.szz.tracing import MergeFix, history_for, make_tracer, merge_as_fix
-from jitguard.szz.variants import ignored_revisions
+from jitguard.szz.tracing import MergeFix, earlier_commit, history_for, ignored_at_head, make_tracer, merge_as_fix
 from jitguard.szz.walk import Suspect, Trace
 
 _MAX_MENTIONS = 10
@@ -39,6 +38,15 @@ class BlamedFix(NamedTuple):
     """Whether the fix is a merge of which only the lines that no parent has were traced."""
 
 
+class Releases(NamedTuple):
+    """What contains a commit or a cherry-pick of it."""
+
+    tags: list[str]
+    """The oldest first."""
+    branches: list[str]
+    """Those named like a release's, without their remote."""
+
+
 class Blame(NamedTuple):
     variant: str
     traced: list[BlamedFix]
@@ -46,9 +54,16 @@ class Blame(NamedTuple):
     """The headers of all commits that the traced mention."""
     skipped: list[str]
     """Listed fixes that this repository lacks."""
+    uncommitted: Literal["staged", "worktree"] | None = None
+    """Where the one fix is, if it is no commit yet."""
+    releases: Mapping[str, Releases] | None = None
+    """For the chief introducers of such a fix."""
 
 
-def blame(project: Project, fixes: Sequence[Fix], variant: str, progress: Progress = no_progress) -> Blame:
+def blame(
+    project: Project, fixes: Sequence[Fix], variant: str, progress: Progress = no_progress, *, use_store: bool = True
+) -> Blame:
+    """A temporary commit must never enter the store, so it is traced without `use_store`."""
     repository = project.repository
     oids = [(find_commit if fix.listed else resolve)(repository, fix.revision) for fix in fixes]
     wanted = [(oid, fix.reported) for oid, fix in zip(oids, fixes, strict=True) if oid]
@@ -56,7 +71,9 @@ def blame(project: Project, fixes: Sequence[Fix], variant: str, progress: Progre
         raise JitguardError("none of the listed fixes is in this repository", "Run jitguard in theirs, or fetch them.")
     commits = {commit.oid: commit for commit in read_commits(repository, (oid for oid, _ in wanted))}
     merges = {oid: merge_as_fix(project, commit) for oid, commit in commits.items() if commit.is_merge}
-    traces = _trace_all(project, list(commits.values()), merges, variant, progress)
+    plain = [oid for oid in commits if oid not in merges]
+    history = history_for(project, plain, variant, progress) if use_store else None
+    traces = _trace_all(project, list(commits.values()), merges, variant, history, progress)
     named = {oid: _named(repository, commit) for oid, commit in commits.items()}
     suspects = {oid: trace.suspects() for oid, trace in traces.items()}
     mentioned = {oid for names in named.values() for oid in names}
@@ -81,11 +98,15 @@ def blame(project: Project, fixes: Sequence[Fix], variant: str, progress: Progre
 
 
 def _trace_all(
-    project: Project, fixes: list[Commit], merges: dict[str, MergeFix], variant: str, progress: Progress
+    project: Project,
+    fixes: list[Commit],
+    merges: dict[str, MergeFix],
+    variant: str,
+    history: History | None,
+    progress: Progress,
 ) -> dict[str, Trace]:
     repository, paths = project.repository, project.settings.paths
-    setup = (variant, ignored_revisions(project.repository.files_at("HEAD")))
-    history = history_for(project, [fix.oid for fix in fixes if not fix.is_merge], variant, progress)
+    setup = (variant, ignored_at_head(project))
     traces = {}
     with nullcontext() if history is None else history:
         from_git = make_tracer(project, BlameGraph(repository, paths), *setup)
@@ -104,9 +125,7 @@ def _named(repository: Repository, fix: Commit) -> dict[str, str]:
     mentions = [(word, line.strip()) for line in fix.message.splitlines() for word in _ABBREVIATION.findall(line)]
     named: dict[str, str] = {}
     for word, line in mentions[:_MAX_MENTIONS]:
-        oid = find_commit(repository, word)
-        # "Cherry picked from" and the like name commits that the fix does not descend from.
-        if oid and oid.startswith(word.lower()) and not count_commits(repository, [oid], fix.parents):
+        if oid := earlier_commit(repository, word, fix):
             named.setdefault(oid, line)
     return named
 

@@ -4,15 +4,17 @@ from datetime import UTC, datetime
 from typing import Any
 
 from jitguard.git.commits import Commit
-from jitguard.szz.blame import Blame, BlamedFix
+from jitguard.szz.blame import Blame, BlamedFix, Releases
 from jitguard.szz.walk import Step, Suspect
 from jitguard.terminal import printable
-from jitguard.wording import percent, shortened
+from jitguard.wording import counted, listed, percent, shortened
 
 _SHOWN_LINES = 8
 _SHOWN_RUNNERS_UP = 2
 _LEAST_SHOWN_CONFIDENCE = 0.05
+_SHOWN_BRANCHES = 12
 _TEXT_WIDTH = 200
+_UNCOMMITTED = {"staged": "the staged fix", "worktree": "the fix in the work tree"}
 
 
 def blame_document(blame: Blame) -> dict[str, Any]:
@@ -38,15 +40,16 @@ def _fix_document(blamed: BlamedFix, blame: Blame) -> dict[str, Any]:
         return {
             "commit": suspect.commit,
             "subject": blame.commits[suspect.commit].subject,
-            "date": _date(blame.commits[suspect.commit]),
+            "date": date_of(blame.commits[suspect.commit]),
             "confidence" if blame.variant == "ranked" else "share": round(suspect.confidence, 3),
             "reasons": suspect.reasons,
             "lines": lines,
             "stepped_over": [step._asdict() for step in _steps(suspect)],
+            **_release_document(blame.commits[suspect.commit], (blame.releases or {}).get(suspect.commit)),
         }
 
     return {
-        "fix": blamed.fix.oid,
+        "fix": None if blame.uncommitted else blamed.fix.oid,
         "subject": blamed.fix.subject,
         "introducers": list(map(described, blamed.introducers)),
         "runners_up": list(map(described, blamed.runners_up)),
@@ -62,9 +65,9 @@ def _fix_document(blamed: BlamedFix, blame: Blame) -> dict[str, Any]:
 
 def _fix_lines(blamed: BlamedFix, blame: Blame) -> list[str]:
     def title(oid: str) -> str:
-        return f"{oid[:10]} {_date(blame.commits[oid])} {shortened(blame.commits[oid].subject, 80)}"
+        return title_of(blame.commits[oid])
 
-    lines = [f"fix {title(blamed.fix.oid)}"]
+    lines = [_UNCOMMITTED[blame.uncommitted] if blame.uncommitted else f"fix {title(blamed.fix.oid)}"]
     for suspect in blamed.introducers:
         label = f"likeliest ({percent(suspect.confidence)})" if blame.variant == "ranked" else "introduced by"
         lines.append(f"  {label} {title(suspect.commit)}")
@@ -75,6 +78,8 @@ def _fix_lines(blamed: BlamedFix, blame: Blame) -> list[str]:
         if len(places) > _SHOWN_LINES:
             lines.append(f"      and {len(places) - _SHOWN_LINES:,} more, which --format json lists")
         lines += [f"    stepped over {title(step.commit)} ({step.reason})" for step in _steps(suspect)]
+        if releases := (blame.releases or {}).get(suspect.commit):
+            lines += _release_lines(releases)
     for suspect in blamed.runners_up[:_SHOWN_RUNNERS_UP]:
         if suspect.confidence >= _LEAST_SHOWN_CONFIDENCE:
             lines.append(f"  or perhaps ({percent(suspect.confidence)}) {title(suspect.commit)}")
@@ -84,7 +89,33 @@ def _fix_lines(blamed: BlamedFix, blame: Blame) -> list[str]:
         agrees = any(suspect.commit == oid for suspect in blamed.introducers)
         lines.append(f"  the message {'also names' if agrees else 'names'} {title(oid)}")
         lines.append(f"    {shortened(text, 100)}")
-    return lines + [f"  note: {note}" for note in _notes(blamed, blame.variant)]
+    lines += [f"  note: {note}" for note in _notes(blamed, blame.variant)]
+    if blame.releases:
+        lines += ["", "If you agree, end the commit's message with:", ""]
+        lines += [_fixes_line(blame.commits[oid]) for oid in blame.releases]
+    return lines
+
+
+def _release_lines(releases: Releases) -> list[str]:
+    tags, branches = releases
+    later = f", and {counted(len(tags) - 1, 'later tag')} up to {tags[-1]}" if len(tags) > 2 else ""
+    lines = [f"    first tagged in {tags[0]}{later}" if later else f"    tagged in {listed(tags)}"]
+    if len(branches) > _SHOWN_BRANCHES:
+        branches = [*branches[-_SHOWN_BRANCHES:], counted(len(branches) - _SHOWN_BRANCHES, "other")]
+    return [
+        *(lines if tags else ["    in no tag of this clone"]),
+        *([f"    on the release branch{'es' if len(branches) > 1 else ''} {listed(branches)}"] if branches else []),
+    ]
+
+
+def _release_document(introducer: Commit, releases: Releases | None) -> dict[str, Any]:
+    if releases is None:
+        return {}
+    return {"fixes_line": _fixes_line(introducer), "first_tag": next(iter(releases.tags), None), **releases._asdict()}
+
+
+def _fixes_line(introducer: Commit) -> str:
+    return f'Fixes: {introducer.oid[:12]} ("{introducer.subject}")'
 
 
 def _steps(suspect: Suspect) -> list[Step]:
@@ -113,5 +144,9 @@ def _notes(blamed: BlamedFix, variant: str) -> list[str]:
     return notes
 
 
-def _date(commit: Commit) -> str:
+def title_of(commit: Commit) -> str:
+    return f"{commit.oid[:10]} {date_of(commit)} {shortened(commit.subject, 80)}"
+
+
+def date_of(commit: Commit) -> str:
     return datetime.fromtimestamp(commit.author.time, UTC).date().isoformat()

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from jitguard.changes.records import CommitRecord
 from jitguard.git.blame import count_commits
 from jitguard.git.commits import Commit, find_commit
+from jitguard.git.repository import Repository
 from jitguard.history.mining import mine
 from jitguard.history.store import History
 from jitguard.history.update import catch_up, is_outdated, open_history
-from jitguard.linking.linked import mined_history
 from jitguard.linking.links import first_guess
 from jitguard.linking.merge_fixes import fix_in_merge
 from jitguard.linking.messages import MessageRules
@@ -21,7 +21,7 @@ from jitguard.szz.graph import Graph
 from jitguard.szz.ranked.model import RankerModel, load_ranker
 from jitguard.szz.ranked.ranking import Ranker
 from jitguard.szz.restored import Restorations
-from jitguard.szz.variants import VARIANTS, Judge
+from jitguard.szz.variants import VARIANTS, Judge, ignored_revisions
 from jitguard.szz.walk import Trace, Walker
 
 # Rough CPU seconds; only their ratios matter.
@@ -69,13 +69,29 @@ def make_tracer(
     return walker.trace
 
 
+def ignored_at_head(project: Project) -> frozenset[str]:
+    return ignored_revisions(project.repository.files_at("HEAD"))
+
+
+def earlier_commit(repository: Repository, abbreviation: str, fix: Commit) -> str | None:
+    """The ancestor of a fix that has this id. "Cherry picked from" and the like name other commits."""
+    oid = find_commit(repository, abbreviation)
+    is_earlier = oid and oid.startswith(abbreviation.lower()) and not count_commits(repository, [oid], fix.parents)
+    return oid if is_earlier else None
+
+
+def current_history(project: Project) -> History | None:
+    """The store, unless there is none or mining would now store something else."""
+    history = open_history(project.repository)
+    if history is not None and is_outdated(history, project.repository, project.settings.paths):
+        history.close()
+        return None
+    return history
+
+
 def history_for(project: Project, fixes: Sequence[str], variant: str, progress: Progress) -> History | None:
     """The store, if there is one, after mining up to these fixes where that costs less than `git blame` would."""
-    repository, paths = project.repository, project.settings.paths
-    history = open_history(repository)
-    if history is not None and is_outdated(history, repository, paths):
-        history.close()
-        history = None
+    repository, history = project.repository, current_history(project)
     missing = [oid for oid in fixes if history is None or history.number(oid) is None]
     blames = len(missing) * (_RANKED_BLAMES if variant == "ranked" else 1)
     if repository.is_shallow or not missing or (history is None and blames * _START_BLAMING < _START_MINING):
@@ -89,6 +105,9 @@ def history_for(project: Project, fixes: Sequence[str], variant: str, progress: 
     if blames * (_START_BLAMING + commits * _BLAME_COMMIT) < unmined * _MINE_COMMIT:
         return history
     if history is None:
+        # Trackers and their libraries are slow to import.
+        from jitguard.linking.linked import mined_history
+
         # Where the repository cannot be written to, git still answers.
         with suppress(OSError, sqlite3.Error), mined_history(project, head, progress):
             pass

@@ -1,0 +1,1 @@
+"""`history`: the fixes that were made at a place, and the commits that they were traced to."""
