@@ -15,6 +15,7 @@ from typing import Annotated
 import typer
 
 from jitguard import __version__
+from jitguard.cli.plain import plain_command
 from jitguard.errors import JitguardError
 from jitguard.git.repository import Repository
 from jitguard.project import ignored_settings
@@ -85,7 +86,15 @@ def run() -> int:
     # Workers start as `python -m`, which would otherwise import the repository's own modules first.
     os.environ["PYTHONSAFEPATH"] = "1"
     try:
+        if command := plain_command(sys.argv[1:]):
+            options()
+            command()
+            return 0
         make_app(sys.argv[1:])(prog_name="jitguard")
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        return 2
     except JitguardError as error:
         warn(str(error))
     except OSError as error:

@@ -26,7 +26,7 @@ from jitguard.szz.past_fixes.place import Place, find_place
 from jitguard.szz.tracing import earlier_commit, ignored_at_head, make_tracer
 from jitguard.szz.walk import Trace
 
-_TRACING_SECONDS = 8.0
+_TRACING_SECONDS = 5.0
 _TICKET = r"^\W*(?!CVE-|UTF-|SHA-|ISO-)([A-Z][A-Z\d]+-\d+)\b"
 _NOT_MINED = (
     "the history is not read yet, so code that moved here from another file is not followed; run `jitguard train`"
