@@ -42,10 +42,10 @@ def _dropped_data(file: ChangedFile, inspection: Inspection) -> Iterator[Finding
         return
     from jitguard.syntax.migrations.drops import drops_in
 
-    known = Counter(drop.deed for drop in drops_in(file.diff.old_path, old.text))
+    known = Counter(drop.deed for drop in drops_in(file.diff.old_path, old.text, inspection.clock.check))
     added = {hunk.new_start + offset for hunk in file.diff.hunks for offset in range(hunk.new_count)}
     # Of two drops that read alike, the one on an untouched line is the old one.
-    for drop in sorted(drops_in(file.path, new.text), key=lambda drop: drop.line in added):
+    for drop in sorted(drops_in(file.path, new.text, inspection.clock.check), key=lambda drop: drop.line in added):
         known[drop.deed] -= 1
         if known[drop.deed] < 0:
             yield Finding("note" if drop.is_precaution else "warning", file.path, drop.line + 1, drop.deed)

@@ -15,6 +15,7 @@ MIGRATIONS = [
     (SQL, "CREATE FUNCTION f() RETURNS void AS $f$ BEGIN TRUNCATE a; END $f$;\nTRUNCATE orders;\n", EMPTIED),
     (SQL, "CREATE PROCEDURE p() BEGIN\n  TRUNCATE a;\nEND;\nTRUNCATE orders;\n", EMPTIED),
     (SQL, "/*\n - You are about to drop the column `note` on the `a` table.\n*/\n-- RedefineTables\n", COLUMN),
+    ("db/migrate/1.rb", 'execute "DELETE FROM a" +\n  " WHERE b"\nexecute "DELETE FROM orders"\n', EMPTIED),
     (SQL, "DELETE FROM orders;\n", EMPTIED),
     (SQL, "DO $$ BEGIN\n  DROP TABLE orders;\nEND $$;\n", TABLE),
     (SQL, "-- +goose Up\nDROP TABLE orders;\n-- +goose Down\nDROP TABLE carts;\n", TABLE),

@@ -1,7 +1,7 @@
 """The statements of a migration that drop data, in SQL and in the common frameworks."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from jitguard.syntax.languages import BYTE_ORDER_MARK
@@ -31,13 +31,14 @@ _NAMES = rf"(?P<names>{_NAME}(?:\s*,\s*{_NAME})*)"
 # What precedes a statement, and not a word in a sentence.
 _START = r"""(?im)(?:^|[;"'`>:(]|\b(?:begin|then|else)\b|\bnull\b)[ \t]*+(?P<verb>"""
 _END = r"""(?=\s*(?:[;"'`<)\]]|\Z|cascade\b|restrict\b|restart\b|continue\b|purge\b)|[ \t\r]*$(?!\s*(?:where|using)))"""
+_NO_CONDITION = r"""(?=\s*(?:;|\Z|</|["'`]++\s*+(?:[;)\w]|\Z)))"""
 _NO_COLUMN = "constraint|index|key|primary|foreign|unique|check|default|not|identity|expression|partition|period|system"
 _SQL = (
     ("drops", "table", rf"{_START}drop)\s+table\s+(?:if\s+exists\s+)?{_NAMES}{_END}"),
     ("drops", "schema", rf"{_START}drop)\s+schema\s+(?:if\s+exists\s+)?{_NAMES}{_END}"),
     ("drops", "database", rf"{_START}drop)\s+database\s+(?:if\s+exists\s+)?{_NAMES}{_END}"),
     ("empties", "table", rf"{_START}(?-i:TRUNCATE|truncate))\s+(?:table\s+)?(?:only\s+)?{_NAMES}{_END}"),
-    ("empties", "table", rf"""{_START}delete)\s+from\s+(?P<names>{_NAME})(?=\s*(?:;|\Z|["'`]*\)|</))"""),
+    ("empties", "table", rf"""{_START}delete)\s+from\s+(?P<names>{_NAME}){_NO_CONDITION}"""),
 )
 _ALTER = r"(?is)\balter\s+table\b(?:(?!\balter\s+table\b)[^;]){0,4000}"
 _DROP_COLUMN = rf"(?i)\bdrop\s+(?:column\s+|(?!(?:{_NO_COLUMN}|table|view|trigger|type|sequence|function)\b))"
@@ -70,11 +71,11 @@ _MADE = (
 )
 
 
-def drops_in(path: str, text: bytes) -> list[Drop]:
-    """Empty for a file that is no migration, or only rolls one back."""
+def drops_in(path: str, text: bytes, check_time: Callable[[], None] = lambda: None) -> list[Drop]:
+    """Empty for a file that is no migration, or only rolls one back. `check_time` may raise to stop the reading."""
     if not text or not is_migration(path, text):
         return []
-    forward = forward_part(path, text.removeprefix(BYTE_ORDER_MARK)).decode(errors="replace")
+    forward = forward_part(path, text.removeprefix(BYTE_ORDER_MARK), check_time).decode(errors="replace")
     made: dict[str, list[re.Match[str]]] = {}
     for making in re.finditer(_MADE, forward):
         made.setdefault(_bare(making["name"]).lower(), []).append(making)

@@ -1,7 +1,7 @@
 """The part of a migration that runs when it is applied: no comments, and nothing that only rolls it back."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from jitguard.syntax.languages import language_of
 from jitguard.syntax.lexing.catalogue import mode_of
@@ -59,13 +59,14 @@ def is_migration(path: str, text: bytes) -> bool:
     return bool(re.search(_PATH, path) or re.search(_CONTENT, text))
 
 
-def forward_part(path: str, text: bytes) -> bytes:
+def forward_part(path: str, text: bytes, check_time: Callable[[], None]) -> bytes:
     """The text with all else turned into spaces, so that offsets and lines stay."""
     forward = bytearray(text)
     # Without strings either, so that their brackets and indentation do not count.
     code = bytearray(text)
     language = language_of(path, text)
     for start, end, role in Scanner(text, mode_of(language.name)).read(0, len(text)) if language else ():
+        check_time()
         if role is not Role.CODE:
             _blank(code, start, end)
         is_sql_value = language and language.name == "sql" and text[start : start + 1] == b"'"
