@@ -12,6 +12,7 @@ from jitguard.syntax.guard_words import is_permission, spelled
 from jitguard.syntax.guards import Guard, GuardKind, guards_of
 from jitguard.syntax.nodes import Parse, lines_of
 from jitguard.syntax.passages import is_name
+from jitguard.syntax.tokens import tokens_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -247,11 +248,24 @@ class EditedFunction:
                 _key(self.old, guard) & set(self.old.tokens(following))
                 and compiled(_TYPE_TEST).match(nodes.text_of(following))
             )
-        key, line = _key(self.old, guard), self.file.new_line(lines_of(guard.core).start)
-        return guard.kind not in (GuardKind.CLEAN_UP, GuardKind.LOCK) and any(
-            lines_of(other.core).start < line and line in lines_of(other.body or other.whole.parent or other.whole)
+        return guard.kind is GuardKind.CHECK and self._is_repeat(guard)
+
+    def _is_repeat(self, guard: Guard) -> bool:
+        """Whether the same check still comes first, and nothing that it asks about is set in between."""
+        core, line = self.old.tokens(guard.core), self.file.new_line(lines_of(guard.core).start)
+        earlier = [
+            lines_of(other.core).stop
             for other in self._new_guards
-            if _key(self._new, other) == key
+            if self._new.tokens(other.core) == core and lines_of(other.core).start < line
+            if line in lines_of(other.body or other.whole.parent or other.whole)
+        ]
+        between = self._new.code.lines(max(earlier), line) if earlier else []
+        is_set = any(names_in(core).intersection(tokens_of(text.rpartition(b"=")[0])) for text in between)
+        return (
+            bool(earlier)
+            and not is_set
+            and not nodes.called_names(guard.core)
+            and not nodes.field(guard.whole, "initializer")
         )
 
     @cached_property

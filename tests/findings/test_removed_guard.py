@@ -6,6 +6,9 @@ from tests.findings.marked import change
 from tests.findings.shop import found
 
 LOST = {
+    "a.c second": (
+        "int f(void) {\n int r = g();\n if (r)\n  return r;\n r = h();\n- if (r)\n-  return r;\n return k();\n}\n"
+    ),
     "a.py stock": "def f(o):\n-    if o.paid and in_stock(o.item):\n+    if o.paid:\n        ship(o)\n",
     "a.py first of two": (
         "def f(a, n):\n-    if n <= 0:\n-        raise E('no')\n    if n > a.sum:\n        raise E('no')\n"
