@@ -1,6 +1,7 @@
 """The one assessor: from a change to its finished assessment."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Self
 
 from jitguard.changes.change import Change
@@ -12,13 +13,14 @@ from jitguard.findings.inspection import Coverage, Inspection
 from jitguard.findings.past_edits import PastEdits
 from jitguard.findings.running import Run
 from jitguard.findings.tree import Tree, shared_index
-from jitguard.git.commits import list_commits
+from jitguard.git.commits import Commit, list_commits
 from jitguard.history.past import Past
 from jitguard.history.update import catch_up, open_history, start_history
 from jitguard.linking.links import first_guess
 from jitguard.model.choice import choose_model
 from jitguard.model.risk import Model
 from jitguard.model.storage import load_starter
+from jitguard.parallel import map_batches
 from jitguard.project import Project
 from jitguard.review.assessment import Assessment, CommitRisk, FileRisk, Sequel
 from jitguard.review.fix_history import fix_history
@@ -48,7 +50,7 @@ class Assessor:
         in_hook: bool = False,
     ) -> None:
         """`in_hook` sets time budgets, and leaves out what the hook does not print."""
-        self._coverage = coverage
+        self._model_path, self._coverage = model_path, coverage
         self._clock = Clock()
         self._project = project
         self._repository = project.repository
@@ -75,28 +77,42 @@ class Assessor:
         past_edits = PastEdits(self._project, change.parent, self._clock)
         run = self._start_rules(change, past, past_edits, coverage=self._coverage)
         detailed = _DETAILED_FILES_IN_HOOK if self._in_hook else _DETAILED_FILES
-        return self._assess(change, past, model, run, detailed, notes)
+        return self._assess(change, past, model, run, detailed, notes, _age_notes(model, change.author.time, past))
 
     def rank(self, base: str, tip: str, order: str, *, in_full: bool = True) -> list[CommitRisk]:
         """The non-merge commits of `base..tip` in review order. Both are commit ids.
 
         Only `in_full` do they have findings and sequels, which take most of the time.
         """
-        from jitguard.review.ranking import commit_risk, in_review_order
+        from jitguard.review.ranking import batch_size, in_review_order
 
         commits = [commit for commit in list_commits(self._repository, tip, [base]) if not commit.is_merge]
-        latest, model = self._past_and_model(tip)
-        past_edits = PastEdits(self._project, tip, self._clock)
-        index = shared_index(self._repository, len(commits)) if in_full else None
-        ranked = []
-        for commit, change in zip(commits, self.changes.commits(commits), strict=True):
-            past = latest if latest is None or latest.stale else latest.before(commit)
-            run = self._start_rules(change, past, past_edits, index=index) if in_full else None
-            ranked.append(commit_risk(commit, change, self._assess(change, past, model, run, 0, ()), model))
+        _, model = self._past_and_model(tip)
+        if in_full and (size := batch_size(len(commits))) < len(commits):
+            work = partial(_assess_batch, self._project, self._model_path, tip)
+            ranked = list(map_batches(work, commits, batch_size=size, stage="Assessing commits"))
+        else:
+            ranked = self.assess_commits(commits, tip, with_findings=in_full)
+        for note in (note for commit in ranked for note in commit.assessment.notes):
+            self._note(note)
         if in_full and commits:
             sequels = self._sequels({commit.oid for commit in commits}, base, tip)
             ranked = [commit._replace(sequels=sequels.get(commit.commit, ())) for commit in ranked]
         return in_review_order(ranked, model, order)
+
+    def assess_commits(self, commits: Sequence[Commit], tip: str, *, with_findings: bool) -> list[CommitRisk]:
+        """Non-merge commits of `tip`'s history, parents first. They share what they read of the past and the tree."""
+        from jitguard.review.ranking import commit_risk
+
+        latest, model = self._past_and_model(tip)
+        past_edits = PastEdits(self._project, tip, self._clock)
+        index = shared_index(self._repository, len(commits)) if with_findings else None
+        assessed = []
+        for commit, change in zip(commits, self.changes.commits(commits), strict=True):
+            past = latest if latest is None or latest.stale else latest.before(commit)
+            run = self._start_rules(change, past, past_edits, index=index) if with_findings else None
+            assessed.append(commit_risk(commit, change, self._assess(change, past, model, run, 0, ()), model))
+        return assessed
 
     def _sequels(self, commits: set[str], base: str, tip: str) -> dict[str, list[Sequel]]:
         from jitguard.review.sequels import find_sequels
@@ -121,7 +137,14 @@ class Assessor:
         return Run(Inspection(self._project, change, tree, past, past_edits, self._clock, coverage), self._rule_seconds)
 
     def _assess(
-        self, change: Change, past: Past | None, model: Model, run: Run | None, detailed: int, notes: Sequence[str]
+        self,
+        change: Change,
+        past: Past | None,
+        model: Model,
+        run: Run | None,
+        detailed: int,
+        notes: Sequence[str],
+        last_notes: Sequence[str] = (),
     ) -> Assessment:
         record, unread = change.record, unread_files(change)
         rows = model.rows(record, past)
@@ -151,7 +174,7 @@ class Assessor:
             left_out=left_out_files(change),
             findings=[finding for finding in findings if not finding.dismissed_by],
             dismissed=[finding for finding in findings if finding.dismissed_by],
-            notes=[*notes, *change.notes, *self.notes, *unfinished, *_age_notes(model, change.author.time, past)],
+            notes=[*notes, *change.notes, *self.notes, *unfinished, *last_notes],
             writes_code=bool(rows.files) and rows.writes_code,
             deleted=_deleted(change),
         )
@@ -181,6 +204,11 @@ class Assessor:
     def _note(self, note: str) -> None:
         if note not in self.notes:
             self.notes.append(note)
+
+
+def _assess_batch(project: Project, model_path: str | None, tip: str, commits: Sequence[Commit]) -> list[CommitRisk]:
+    with project, Assessor(project, model_path=model_path) as assessor:
+        return assessor.assess_commits(commits, tip, with_findings=True)
 
 
 def _with_fixes(files: list[FileRisk], change: Change, past: Past) -> list[FileRisk]:

@@ -14,7 +14,7 @@ from jitguard.review.text import risk_text
 from jitguard.terminal import printable
 from jitguard.wording import shortened
 
-_LONGEST_TEXT = 400
+_LONGEST_TEXT, _LONGEST_PATH = 400, 45
 _END = r"[.,;:)]*(?!\S)"
 _PIECE = re.compile(
     rf"""(?P<opening>\(?)
@@ -50,7 +50,8 @@ class Links(NamedTuple):
         return cls(host, commit, assessment.deleted, frozenset(paths))
 
     def place(self, path: str, line: int | None = None) -> str:
-        text = code(f"{path}:{line}" if line else path)
+        name = _tail(path) if self.host else path
+        text = code(f"{name}:{line}" if line else name)
         return f"[{text}]({self.host.file(self.deleted.get(path, self.commit), path, line)})" if self.host else text
 
     def to_commit(self, oid: str, digits: int = 7) -> str:
@@ -85,6 +86,14 @@ def code(text: str) -> str:
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
     padding = " " if "`" in text else ""
     return f"{fence}{padding}{text}{padding}{fence}" if text.strip() else ""
+
+
+def _tail(path: str) -> str:
+    """A long path without its first folders, which a link to it keeps."""
+    rest = path
+    while len(rest) > _LONGEST_PATH and rest.count("/") > 1:
+        rest = rest.partition("/")[2]
+    return path if rest == path else f".../{rest}"
 
 
 def risk(item: FileRisk | CommitRisk) -> str:

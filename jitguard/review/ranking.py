@@ -1,6 +1,7 @@
 """The commits of a range in the order to review them."""
 
 from collections.abc import Sequence
+from math import ceil
 
 from jitguard.changes.change import Change
 from jitguard.git.commits import Commit
@@ -8,6 +9,19 @@ from jitguard.model.orders import by_risk, oneway
 from jitguard.model.risk import Model
 from jitguard.review.assessment import Assessment, CommitRisk
 from jitguard.review.scoring import standing
+
+_LEAST_BATCH = 50
+"""Each batch reads the tree afresh, and fewer commits are not worth that."""
+
+
+def batch_size(commits: int) -> int:
+    """How many commits one worker assesses at a time: all of them if there are few, or if there is one core."""
+    if commits < 3 * _LEAST_BATCH:
+        return commits
+    from joblib import cpu_count
+
+    cores: int = cpu_count()
+    return commits if cores == 1 else max(_LEAST_BATCH, ceil(commits / (2 * cores)))
 
 
 def commit_risk(commit: Commit, change: Change, assessment: Assessment, model: Model) -> CommitRisk:

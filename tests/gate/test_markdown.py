@@ -65,6 +65,13 @@ def test_an_unknown_host_gets_no_links(repo):
     assert addresses(repo.jitguard("gate", "--base", "main", "--format", "markdown").out) == []
 
 
+def test_a_long_path_is_shortened_only_where_a_link_keeps_it():
+    path = "server/src/main/java/org/example/server/quorum/election/Leader.java"
+    linked = verdict_with_findings(path)
+    assert "[`.../example/server/quorum/election/Leader.java:3`]" in markdown(linked)
+    assert f"`{path}:3`" in markdown(linked._replace(host=None))
+
+
 def test_a_line_of_a_rendered_file_is_linked_in_its_plain_text():
     assert Host("github", "https://host/a").file("c", "README.md", 3) == "https://host/a/blob/c/README.md?plain=1#L3"
 

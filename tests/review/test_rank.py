@@ -120,6 +120,14 @@ def test_reasons_and_findings_are_those_of_check(project):
     assert any(commit["findings"] for commit in ranked.values())
 
 
+def test_workers_give_what_one_process_does(trained, monkeypatch):
+    with_fix(trained)
+    trained.commit("Simplify", {"auth.py": FAULTY})
+    alone = trained.json("rank", "HEAD~12..")
+    monkeypatch.setattr("jitguard.review.ranking.batch_size", lambda commits: 4)
+    assert trained.json("rank", "HEAD~12..") == alone
+
+
 def test_markdown_leads_with_open_warnings_and_links_to_the_remote(repo):
     fix = with_fix(repo)
     repo.git("tag", "v1")

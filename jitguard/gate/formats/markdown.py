@@ -10,7 +10,7 @@ from jitguard.review.text import fix_note, headline, left_out_cause
 from jitguard.wording import counted, shortened
 
 _OPEN_FINDINGS, _OPEN_FILES = 5, 3
-_OPEN_BYTES, _FOLDED_BYTES = 5_000, 7_000
+_SHORT_BYTES, _LONG_BYTES = 4_000, 12_000
 """For one list or table, so that all of them stay within the 65,536 characters of a GitHub comment."""
 _FILES_HEADER = ("| | Read first | Risk | Lines | Earlier fixes |", "|--:|---|--:|--:|---|")
 _COMMITS_HEADER = ("| | Commit | Risk | Lines | Subject |", "|--:|---|--:|--:|---|")
@@ -24,12 +24,12 @@ def markdown(verdict: Verdict) -> str:
     findings = [*leading, *(finding for finding in assessment.shown_findings if finding not in leading)]
     accepted = [finding for finding in assessment.dismissed if finding not in failing]
     finding_items = [f"- {links.finding(finding)}" for finding in findings]
-    open_findings = _fitting(finding_items[:_OPEN_FINDINGS], _OPEN_BYTES)
+    open_findings = _fitting(finding_items[:_OPEN_FINDINGS], _SHORT_BYTES)
     file_rows = [
         _file_row(place, file, verdict.functions.get(file.path), links)
         for place, file in enumerate(assessment.review_order, 1)
     ]
-    open_files = _fitting(file_rows[:_OPEN_FILES], _OPEN_BYTES)
+    open_files = _fitting(file_rows[:_OPEN_FILES], _SHORT_BYTES)
     commit_rows = [_commit_row(place, commit, links) for place, commit in enumerate(verdict.commits, 1)]
     left_out = sorted(assessment.left_out, key=lambda file: not file.is_doubtful)
     warned = f", {counted(len(assessment.warnings), 'warning')}" if assessment.warnings else ""
@@ -37,13 +37,13 @@ def markdown(verdict: Verdict) -> str:
         [
             f"### {title(verdict)}{warned}",
             "\n".join(open_findings),
-            _folded("More findings", finding_items[len(open_findings) :]),
+            _folded("More findings", finding_items[len(open_findings) :], _LONG_BYTES),
             Links().prose(explanation(verdict)),
             "" if assessment.skipped else _risk_paragraph(verdict, links),
             "\n".join([*_FILES_HEADER, *open_files]) if open_files else "",
-            _folded("More files in review order", file_rows[len(open_files) :], _FILES_HEADER),
+            _folded("More files in review order", file_rows[len(open_files) :], _LONG_BYTES, _FILES_HEADER),
             _folded("Could not be scored", [f"- {links.place(file.path)}: {file.cause}" for file in assessment.unread]),
-            _folded("Commits in review order", commit_rows, _COMMITS_HEADER),
+            _folded("Commits in review order", commit_rows, _LONG_BYTES, _COMMITS_HEADER),
             _folded("Accepted in a comment", [f"- {links.finding(finding)}" for finding in accepted]),
             _folded("Left out", [f"- {links.place(f.path)}: {links.prose(left_out_cause(f))}" for f in left_out]),
             *(f"Note: {Links().prose(note)}" for note in assessment.notes),
@@ -71,8 +71,8 @@ def _commit_row(place: int, commit: CommitRisk, links: Links) -> str:
     return row(str(place), links.to_commit(commit.commit, 10), risk(commit), f"{commit.churn:,}", subject)
 
 
-def _folded(heading: str, entries: Sequence[str], header: Sequence[str] = ()) -> str:
-    shown = _fitting(entries[:LISTED], _FOLDED_BYTES)
+def _folded(heading: str, entries: Sequence[str], room: int = _SHORT_BYTES, header: Sequence[str] = ()) -> str:
+    shown = _fitting(entries[:LISTED], room)
     more = ["", f"And {len(entries) - len(shown):,} more."] if len(entries) > len(shown) else []
     return folded(heading, len(entries), [*header, *shown, *more])
 
