@@ -95,6 +95,11 @@ def commits_touching(repository: Repository, tip: str, paths: Sequence[str], *, 
     return _headers(repository, [tip], "--no-merges", timeout=timeout, paths=paths)
 
 
+def latest_commits(repository: Repository, tip: str, count: int, *, timeout: float | None) -> list[Commit]:
+    """The newest non-merge commits up to `tip`."""
+    return _headers(repository, [tip], "--no-merges", f"--max-count={count}", timeout=timeout)
+
+
 def read_commits(repository: Repository, oids: Iterable[str]) -> list[Commit]:
     """The headers of the given commits, in the given order, each once."""
     return _headers(repository, oids, "--no-walk=unsorted")

@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from jitguard.changes.corrections import records_with_faults
 from jitguard.changes.reading import MAX_ANALYSED_LINES, Reader
 from jitguard.changes.records import CommitRecord
 from jitguard.git.commits import Commit
@@ -32,7 +33,7 @@ def mine(
             diffs = next(plain)
             if deadline is not None and time.monotonic() + _expected_seconds(diffs) > deadline:
                 raise TimeoutError
-            yield CommitRecord(commit, [file.record for file in reader.commit(commit, diffs)])
+            yield CommitRecord(commit, records_with_faults(reader.commit(commit, diffs)))
 
 
 def mine_in_parallel(

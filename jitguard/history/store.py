@@ -13,7 +13,7 @@ from jitguard.history.ancestry import Ancestry, Numbers
 from jitguard.history.annotation import FILE_BITS, LINE_BITS, AnnotationGraph, Revision
 from jitguard.history.database import Database
 from jitguard.history.people import Mailmap
-from jitguard.history.tables import CommitRow
+from jitguard.history.tables import CommitRow, FaultRow
 
 _MAX_COMMITS = 1 << (63 - FILE_BITS - LINE_BITS)
 
@@ -154,6 +154,11 @@ class History:
             self._fix_timelines[name] = array("q", filter(self.fixes.__getitem__, self.database.array(name)))
         return self._fix_timelines[name]
 
+    def fixed_faults(self, keys: Iterable[int], ancestry: Ancestry) -> list[FaultRow]:
+        """The faults with any of these keys that a fix within `ancestry` replaced."""
+        rows = self.database.select(FaultRow, f"key IN ({','.join(map(str, keys))})")
+        return [row for row in rows if self.fixes[row.revision >> FILE_BITS] and row.revision >> FILE_BITS in ancestry]
+
     def version(self, path: str, blob: str | None, ancestry: Ancestry) -> Revision | None:
         """The revision, within `ancestry`, that last put `blob` (or anything) at `path`."""
         ids = sorted((i for i in self.graph.versions(path, blob) if i >> FILE_BITS in ancestry), reverse=True)
@@ -194,6 +199,9 @@ class History:
             ]
             timelines.add(file_timeline(self.graph.add(number, position, sides).lineage))
             timelines.add(directory_timeline(directory_of(file.path)))
+            for fault in file.faults:
+                revision_id = number << FILE_BITS | position
+                database.insert(FaultRow(fault.key, revision_id, fault.line, fault.length, fault.digest))
         if not commit.is_merge:
             for name in timelines:
                 database.append(name, number)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-CACHE_VERSION = 3
+CACHE_VERSION = 4
 """Raise this whenever mining would store something else; older caches are then rebuilt."""
 
 
@@ -51,6 +51,16 @@ class CheckpointRow(NamedTuple):
     origins: bytes
 
 
+class FaultRow(NamedTuple):
+    """A `Fault` of a revision's previous version."""
+
+    key: int
+    revision: int
+    line: int
+    length: int
+    digest: int
+
+
 class ArrayRow(NamedTuple):
     """A piece of a named list of numbers."""
 
@@ -73,12 +83,13 @@ class ResultRow(NamedTuple):
     value: bytes
 
 
-Row = CommitRow | RevisionRow | CheckpointRow | ArrayRow | NoteRow | ResultRow
+Row = CommitRow | RevisionRow | CheckpointRow | FaultRow | ArrayRow | NoteRow | ResultRow
 
 TABLES: dict[type, str] = {
     CommitRow: "commits",
     RevisionRow: "revisions",
     CheckpointRow: "checkpoints",
+    FaultRow: "faults",
     ArrayRow: "arrays",
     NoteRow: "notes",
     ResultRow: "results",
@@ -97,6 +108,7 @@ CREATE TABLE revisions (
 CREATE INDEX revisions_by_key ON revisions (key);
 CREATE INDEX revisions_not_text ON revisions (content) WHERE content != 0;
 CREATE TABLE checkpoints (revision INTEGER PRIMARY KEY, origins, checksum);
+CREATE TABLE faults (key, revision, line, length, digest, checksum, PRIMARY KEY (key, revision, line)) WITHOUT ROWID;
 CREATE TABLE arrays (name, start, numbers, checksum, PRIMARY KEY (name, start));
 CREATE TABLE notes (name PRIMARY KEY, value, checksum);
 CREATE TABLE results (kind, oid, signature, value, checksum, PRIMARY KEY (kind, oid));

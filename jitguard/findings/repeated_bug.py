@@ -1,0 +1,171 @@
+"""`repeated-bug`: new code is what a fix corrected elsewhere.
+
+Every run of new tokens is looked up among the faults of earlier fixes. A match is then held against the fix's own text.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from jitguard.changes.corrections import KEY_TOKENS, corrections, is_small, key_of, skeleton, small_edits
+from jitguard.changes.reading import ChangedFile
+from jitguard.changes.rewrites import joined
+from jitguard.findings.finding import Finding, cited, quoted
+from jitguard.findings.fixed_faults import Match, Place, Places, matches
+from jitguard.findings.inspection import Inspection
+from jitguard.findings.past_edits import Fix
+from jitguard.git.diffs import commit_diffs
+from jitguard.syntax.code import Code
+from jitguard.syntax.kinds import FileKind
+from jitguard.syntax.passages import Passage
+
+if TYPE_CHECKING:
+    from jitguard.findings.copies import Copy, Correction
+
+_MARGIN = 3
+_MOST_EDITS = 4
+"""Of a fix. The more it has, the less likely each is to be the correction."""
+_ALIKE, _NAMES = 16, 3
+"""What makes a copy: the lead of tokens in common, and the names among them."""
+_CLOSE = 40
+"""The lead from which a copy may call any variable otherwise, and the fix need not be declared one."""
+_LONG_LINE = 12
+_MOST_USES = 2
+
+
+def find(inspection: Inspection) -> Iterator[Finding]:
+    files = [file for file in inspection.files(FileKind.SOURCE) if file.edits and file.edits.fresh_lines()]
+    if not files or not inspection.change.parent:
+        return
+    judge = _Judge(inspection)
+    places: set[tuple[str, int]] = set()
+    cited_edits: dict[tuple[str, str], int] = {}
+    for match in matches(_places(files, inspection), files, inspection):
+        # One edit speaks for a fix that has several, and one fix for its backports.
+        fix_in_file = (match.edit.commit, match.file.path)
+        if cited_edits.get(fix_in_file, match.old_line) == match.old_line and (finding := judge.finding(match)):
+            cited_edits[fix_in_file] = match.old_line
+            if (finding.path, finding.line) not in places:
+                places.add((finding.path, finding.line))
+                yield finding
+
+
+def _places(files: Sequence[ChangedFile], inspection: Inspection) -> Places:
+    """Every run of tokens that starts in new code, or just before it."""
+    places: Places = defaultdict(list)
+    for file in files:
+        assert file.edits
+        code = file.edits.new.version
+        near = {line - above for line in file.edits.fresh_lines() for above in range(_MARGIN)}
+        for span in joined(file.edits.hunks, gap=2 * _MARGIN):
+            inspection.clock.check()
+            passage = Passage(code, span.new_start - _MARGIN, span.new_start + span.new_count + _MARGIN)
+            shape = skeleton(passage.tokens)
+            for start, line in enumerate(passage.lines[: 1 - KEY_TOKENS]):
+                if line in near:
+                    places[key_of(shape[start : start + KEY_TOKENS])].append(Place(file, line, shape, start))
+    return places
+
+
+class _Judge:
+    """Decides which matches are findings, asking the cheapest questions first."""
+
+    def __init__(self, inspection: Inspection) -> None:
+        self._inspection, self._change = inspection, inspection.change
+        self._corrections: dict[tuple[str, str, int], Correction | None] = {}
+        self._fresh: dict[str, set[int]] = {}
+
+    def finding(self, match: Match) -> Finding | None:
+        self._inspection.clock.check()
+        correction, code = self._correction(match), self._change.versions(match.file).new
+        if not correction:
+            return None
+        copies = (copy for copy in correction.copies(code, match.line) if self._is_new(match.file, copy.line))
+        copy = next((copy for copy in copies if _is_alike(copy) or _is_telling(copy)), None)
+        if not copy or self._was_there(correction, copy, match.file) or not (fix := self._fix(match)):
+            return None
+        if not (fix.is_sure or copy.likeness >= _CLOSE) or self._is_accepted(correction, copy, match):
+            return None
+        if (match.file.path, fix.commit.oid) in self._undone:
+            return None
+        did = f"changed to {correction.written}" if copy.size else f"put {correction.written} before"
+        message = f"repeats {quoted(code.raw_line(copy.line))}, which {cited(fix.commit)} {did} in {match.edit.path}"
+        return Finding("warning", match.file.path, copy.line + 1, message, (fix.commit.oid,))
+
+    def _correction(self, match: Match) -> "Correction | None":
+        from jitguard.findings.copies import Correction
+
+        edit = match.edit
+        if (key := (edit.commit, edit.path, match.old_line)) not in self._corrections:
+            old, new = (Code.of(edit.path, self._change.reader.texts.blob(blob)) for blob in (edit.old_blob, edit.blob))
+            span = next((span for span in small_edits(edit.spans) if span.old_start == match.old_line), None)
+            self._corrections[key] = Correction(old, new, span) if span else None
+        return self._corrections[key]
+
+    def _is_new(self, file: ChangedFile, line: int) -> bool:
+        if file.path not in self._fresh:
+            self._fresh[file.path] = set(file.edits.fresh_lines() if file.edits else ())
+        return line in self._fresh[file.path]
+
+    def _fix(self, match: Match) -> Fix | None:
+        """The match's commit, if it is a small fix of production code, and no revert."""
+        fix = self._inspection.past_edits.fix(match.edit, self._change.parent or "")
+        if not fix or fix.commit.subject.lower().startswith("revert"):
+            return None
+        (diffs,) = commit_diffs(self._inspection.project.repository, [fix.commit])
+        files = [file for file in self._change.reader.commit(fix.commit, diffs) if file.edits]
+        edits = [(file.path, span.old_start) for file in files for span in corrections(file)]
+        return (
+            fix
+            if is_small(files) and len(edits) <= _MOST_EDITS and (match.edit.path, match.old_line) in edits
+            else None
+        )
+
+    def _was_there(self, correction: "Correction", copy: "Copy", file: ChangedFile) -> bool:
+        """Whether the hunk only rewords code that had the fault already."""
+        old = self._change.versions(file).old
+        return any(
+            any(correction.copies(old, line))
+            for hunk in file.diff.hunks
+            if hunk.new_start <= copy.line < hunk.new_start + hunk.new_count
+            for line in range(hunk.old_start, hunk.old_start + hunk.old_count, _MARGIN)
+        )
+
+    def _is_accepted(self, correction: "Correction", copy: "Copy", match: Match) -> bool:
+        """Whether the faulty form is in common use, or has come back to where it was fixed."""
+        from jitguard.findings.needles import needle_for, outline_of, suffixes_like
+
+        tree = self._inspection.tree
+        if not (needle := needle_for(correction.old.text.split(b"\n"), correction.span)):
+            return not _is_alike(copy)
+        changed = {file.path: file for file in self._change.files}
+        uses = [
+            hit
+            for hit in tree.search([needle.text], suffixes=suffixes_like([match.file.path]))()
+            if outline_of(hit.text) == needle.outline
+            and not (hit.path in changed and self._is_new(changed[hit.path], hit.line))
+            and tree.kind(hit.path) is FileKind.SOURCE
+        ]
+        if len(uses) > (_MOST_USES + (not copy.size) if _is_alike(copy) else 0):
+            return True
+        fixed = tree.code(match.edit.path)
+        lines = [hit.line for hit in uses if hit.path == match.edit.path]
+        return bool(fixed and any(_is_alike(back) for line in lines for back in correction.copies(fixed, line)))
+
+    @cached_property
+    def _undone(self) -> set[tuple[str, str]]:
+        from jitguard.findings import undone_fix
+
+        return {(finding.path, oid) for finding in undone_fix.find(self._inspection) for oid in finding.commits}
+
+
+def _is_alike(copy: "Copy") -> bool:
+    """Whether the surroundings show it to be a copy."""
+    is_alike = copy.likeness >= _ALIKE and copy.above + copy.below >= _ALIKE / 2 and copy.names >= _NAMES
+    return is_alike and (copy.likeness >= _CLOSE or not copy.lacks_a_variable)
+
+
+def _is_telling(copy: "Copy") -> bool:
+    """Whether the faulty lines say enough by themselves."""
+    return copy.size >= (KEY_TOKENS if copy.names else _LONG_LINE) and not copy.lacks_a_variable
