@@ -14,6 +14,7 @@ from jitguard.findings.needles import Needle, needle_for, outline_of, suffixes_l
 from jitguard.findings.tree import Search
 from jitguard.git.patch import Span
 from jitguard.git.search import Hit
+from jitguard.syntax.code import compiled
 from jitguard.syntax.kinds import FileKind
 
 if TYPE_CHECKING:
@@ -22,9 +23,17 @@ if TYPE_CHECKING:
 _MOST_NEEDLES = 12
 _MOST_CANDIDATES = 20
 """Lines with one outline. More of them are an idiom, and no copies."""
-_MOST_TWINS = 3
-_ALIKE, _ALIKE_AROUND = 20, 8
+_MOST_TWINS = 2
+_ALIKE, _ALIKE_AROUND = 14, 4
 """The least lead of tokens in common: with the corrected lines, and without them."""
+_CLOSE, _VERY_CLOSE = 20, 35
+_APART = 8
+"""Lines between an edit and the next, for it to make sense alone."""
+_SAFEGUARD = (
+    rb"(?i)^(?:if|unless|guard|defer|assert|require|check|valid|verify|ensure)|close|free|lock|release|dispose|escape"
+)
+_MODIFIERS = frozenset(b"final const static public private protected pub readonly override".split())
+_PROSE = rb"""["'`](?!.*\b(?i:select|insert into|where)\b).*[a-z]{2} [a-zA-Z]+ [a-z]{2}"""
 
 
 class _Edit(NamedTuple):
@@ -74,8 +83,8 @@ def _findings(edits: Sequence[_Edit], search: Search, inspection: Inspection) ->
             for twin in _twins(correction, hits, inspection)
             if not any(_touches(span, twin.copy.line) for span in hunks.get(twin.path, ()))
         }
-        for place, twin in twins.items():
-            if severity := _severity(twin.copy, len(twins)):
+        for place, twin in twins.items() if len(twins) <= _MOST_TWINS else ():
+            if severity := _severity(twin, edit, correction, is_file_changed=twin.path in hunks):
                 finding = Finding(severity, twin.path, twin.copy.line + 1, _message(twin, edit, correction, inspection))
                 if place not in reported or (reported[place].severity, severity) == ("note", "warning"):
                     reported[place] = finding
@@ -98,10 +107,36 @@ def _twins(correction: "Correction", hits: Sequence[Hit], inspection: Inspection
             yield from (_Twin(hit.path, copy) for copy in correction.copies(code, hit.line))
 
 
-def _severity(copy: "Copy", twins: int) -> Severity | None:
-    if copy.likeness >= _ALIKE and copy.above + copy.below >= _ALIKE_AROUND and twins <= _MOST_TWINS:
-        return "warning"
+def _severity(twin: _Twin, edit: _Edit, correction: "Correction", *, is_file_changed: bool) -> Severity | None:
+    """A warning for the very same line in a file that the change overlooks, or a close copy of a lone correction."""
+    copy, span = twin.copy, edit.span
+    if copy.likeness < _ALIKE or copy.above + copy.below < _ALIKE_AROUND:
+        return None
+    is_same_line = span.old_count == span.new_count and not copy.is_renamed and not is_file_changed
+    is_close = min(copy.above, copy.below) >= _ALIKE_AROUND and copy.likeness >= (
+        _CLOSE if copy.names >= 2 else _VERY_CLOSE
+    )
+    if is_same_line or (is_close and not copy.lacks_a_variable and _stands_alone(edit)):
+        return "warning" if _may_mend(correction) else "note"
     return None
+
+
+def _stands_alone(edit: _Edit) -> bool:
+    start = edit.span.old_start
+    spans = (hunk.span for hunk in edit.file.diff.hunks)
+    return sum(span.old_start - _APART <= start <= span.old_start + span.old_count + _APART for span in spans) == 1
+
+
+def _may_mend(correction: "Correction") -> bool:
+    """False for new wording, a new modifier, and added lines that are no safeguard."""
+    rewrite = correction.rewrite
+    assert rewrite
+    if not correction.span.old_count:
+        return any(map(compiled(_SAFEGUARD).search, rewrite.after()))
+    changed = {*rewrite.before(), *rewrite.after()}
+    if all(token.startswith(b'"') for token in changed):
+        return not compiled(_PROSE).search(correction.old.raw_line(rewrite.old_line)[:300])
+    return not changed <= _MODIFIERS
 
 
 def _message(twin: _Twin, edit: _Edit, correction: "Correction", inspection: Inspection) -> str:

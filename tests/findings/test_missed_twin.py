@@ -105,3 +105,16 @@ UNLIKE = """def sweep(cache, clock):
 )
 def test_no_twin(repo, other, after):
     assert twins(repo, {"a.py": TOKEN} | other, after) == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        pytest.param("is too old", "has expired", id="wording"),
+        pytest.param("    return", "    count_logins()\n    return", id="an added line that guards nothing"),
+    ],
+)
+def test_an_edit_that_mends_nothing_is_a_note(repo, old, new):
+    text = TOKEN.replace("Expired(claims.subject)", 'Expired("the key is too old")')
+    findings = twins(repo, {"a.py": text, "b.py": text}, {"a.py": text.replace(old, new)})
+    assert [finding["severity"] for finding in findings] == ["note"]
