@@ -11,7 +11,7 @@ from jitguard.findings.tree import Search
 from jitguard.git.search import Hit
 from jitguard.syntax.kinds import FileKind
 
-_MOST_NEEDLES = 200
+_MOST_NEEDLES = 60
 """Each costs a pass over the tree."""
 _MOST_IN_A_FILE = 3
 

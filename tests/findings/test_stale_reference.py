@@ -58,6 +58,7 @@ DEFINITIONS = {
     "c enumerator": ("cart.h", "enum kind {\n\tNAME = 1,\n};\n", "a.c", "int a = NAME;"),
     "c++ method": ("c.hpp", "class Cart {\n  int NAME() { return 1; }\n};\n", "a.cpp", "int f(Cart c) { c.NAME(); }"),
     "java method": ("Cart.java", "class Cart {\n  int NAME() { }\n}\n", "A.java", "class A { int a = cart.NAME(); }"),
+    "java class": ("C.java", "public class NAME extends Base {\n}\n", "A.java", "class A { Object a = new NAME(); }"),
     "java constant": (
         "Cart.java",
         "class Cart {\n  static int NAME = 1;\n}\n",

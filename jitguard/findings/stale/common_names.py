@@ -18,7 +18,7 @@ MEMBERS = _words(
     "remove removeall render replace request reset resolve response result reverse run save search seek send set "
     "setdefault setname settext setup setvalue shift size slice sort split start startswith state status stop stream "
     "string strip substring sum take teardown test text then time timeout title toarray tojson tolist tos tostring "
-    "trim type unlock unwrap update upper url value valueof values version wait warn warning write"
+    "shutdown trim type unlock unwrap update upper url value valueof values version wait warn warning write"
 )
 """In lower case and without underscores."""
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from jitguard.changes.reading import ChangedFile
 from jitguard.findings.inspection import Inspection
 from jitguard.findings.stale.sightings import PARSED_LANGUAGES, seemingly_declared
-from jitguard.findings.stale.uses import Lead, Reader, Stale
+from jitguard.findings.stale.uses import Lead, Reader, Stale, word_count
 from jitguard.git.patch import Hunk
 from jitguard.git.repository import encode
 from jitguard.git.search import Hit
@@ -54,7 +54,9 @@ def leads(inspection: Inspection) -> list[Lead]:
             inspection.clock.check()
             text = lines[candidate.line]
             is_private = _is_private(candidate, lines)
-            if not is_private or offsets_of(candidate.name, new):
+            # Code that uses a deleted type names it, so only its rare members are worth a search of their own.
+            is_covered = not new and text[:1].isspace() and word_count(candidate.name) < 3 and b"class " not in text
+            if offsets_of(candidate.name, new) if is_private else not is_covered:
                 topic = b"" if new else encode(file.diff.old_path)
                 lead = Lead(candidate.name, partial(_follow, candidate), file.path if is_private else "", topic)
                 found.append((_indentation(text), lead))

@@ -2,12 +2,16 @@
 
 from collections.abc import Iterator
 from itertools import groupby, islice
+from posixpath import dirname, join
 
 from jitguard.findings.finding import quoted
 from jitguard.findings.stale.definitions import SCRIPTS, Candidate
-from jitguard.findings.stale.links import Link, Removed, family_of, link_of
+from jitguard.findings.stale.links import link_of
+from jitguard.findings.stale.modules import module_path
+from jitguard.findings.stale.removed import Link, Removed, family_of
 from jitguard.findings.stale.sightings import PARSED_LANGUAGES, seemingly_declared
 from jitguard.findings.stale.uses import Reader, Stale, Use
+from jitguard.git.repository import decode
 from jitguard.git.search import Hit
 from jitguard.syntax.code import WORD, compiled
 from jitguard.syntax.definitions.declarations import Form
@@ -39,13 +43,12 @@ def stale_uses(candidate: Candidate, reader: Reader, hits: list[Hit]) -> Iterato
                 linked.append((use, link))
     users = {use.path for use, _ in linked if reader.kind(use.path) is not FileKind.DOCS}
     is_written_anew = any(reader.is_new(use.path, use.line) and use.role is Role.CODE for use, _ in linked)
-    if len(users) > _MOST_USERS or is_written_anew:
+    is_everywhere = len(by_file) > _MOST_FILES and bool(removed.declaration.owner)
+    if is_everywhere or len(users) > _MOST_USERS or is_written_anew:
         linked = [(use, link) for use, link in linked if link is Link.SURE]
     fate = _fate(candidate, removed, reader)
-    for use, link in linked:
-        if link is Link.SURE and is_ambiguous and not removed.is_final:
-            continue
-        own = reader.declarations(use.path).of(removed.name) if removed.family == "c" else []
+    for use in (use for use, _ in linked if not is_ambiguous or removed.is_final):
+        own = reader.declared(use.path, removed.name) if removed.family == "c" else []
         verb = "declares" if any(d.form is Form.PROTOTYPE and d.line == use.line for d in own) else "uses"
         yield Stale(use, f"still {verb} {quoted(removed.name)}, {fate}")
 
@@ -61,6 +64,11 @@ def _confirmed(candidate: Candidate, reader: Reader) -> Removed | None:
     if not declaration or declaration.owner == name or (new and not after.is_readable):
         return None
     if declaration.owner == b"_" and candidate.language in SCRIPTS:
+        return None
+    if declaration.owner and any(d.form is Form.IMPORT for d in after.of(declaration.owner)):
+        return None
+    siblings = reader.paths_named(decode(name)) if file.diff.old_path.endswith("__init__.py") else []
+    if any(module_path(path) == join(dirname(file.diff.old_path), decode(name)) for path in siblings):
         return None
     remaining = [d for d in after.of(name) if d.form in (Form.DEFINITION, Form.IMPORT)]
     is_unexported = declaration.statement.startswith((b"export", b"module.exports", b"exports")) or (
@@ -111,6 +119,7 @@ def _fate(candidate: Candidate, removed: Removed, reader: Reader) -> str:
             is_declared = any(d.line == number for d in reader.declarations(removed.new_path).of(new))
             if old == removed.name and is_in_place and is_declared and not offsets_of(new, removed.old):
                 return f"which this change renames to {quoted(new)} at {removed.new_path}:{number + 1}"
-    if any(d.form is Form.DEFINITION and not d.owner for d in reader.declarations(removed.new_path).of(removed.name)):
+    remaining = reader.declared(removed.new_path, removed.name) if removed.family == "script" else []
+    if not removed.declaration.owner and any(d.form is Form.DEFINITION and not d.owner for d in remaining):
         return f"which {removed.new_path} no longer exports"
     return f"which this change removes from {place}"

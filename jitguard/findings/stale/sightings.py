@@ -4,7 +4,7 @@ from jitguard.syntax.code import compiled
 
 _MODIFIER = rb"(?:public|private|protected|internal|static|final|abstract|readonly|const|virtual|override|async)"
 _NO_TYPE = rb"(?!return\b|else\b|new\b|throw\b|await\b|case\b|goto\b|delete\b|yield\b|import\b|package\b)"
-_TYPED = rb"^\s*+" + _NO_TYPE + rb"(?:[\w@][\w:.<>,\[\]?]*+[\s*&]++)+?(?:\w++::)*+(\w++)\s*+(?:[(;=\[{,]|<\w+>\(|$)"
+_TYPED = rb"^\s*+" + _NO_TYPE + rb"(?:[\w@<?][\w:.<>,\[\]?]*+[\s*&]++)+?(?:\w++::)*+(\w++)\s*+(?:[(;=\[{,]|<\w+>\(|$)"
 _CONSTANT = rb"^\s*+([A-Z]\w*+)\s*+(?:[,;({]|=(?!=)|$)"
 _C = (
     rb"#\s*+define\s++(\w++)|\b(?:struct|union|enum|class)\s++(\w++)\s*+(?:[{:]|final|$)|^(?:\w++::)*+(\w++)\s*+\("
@@ -12,7 +12,7 @@ _C = (
     + _TYPED
     + rb"|^\s*+(\w++)\s*+(?:,|=(?!=)[^;]*+$|$)"
 )
-_JAVA = rb"\b(?:class|interface|enum|record|struct)\s++(\w++)|" + _TYPED + b"|" + _CONSTANT
+_JAVA = rb"^[\w\s@]*?\b(?:class|interface|enum|record(?: struct| class)?|struct)\s++(\w++)|" + _TYPED + b"|" + _CONSTANT
 _SCRIPT = (
     rb"\b(?:function\*?|class|interface|enum|type|namespace|const(?! enum)|let|var)\s++(\w++)"
     rb"|\b(?:this|exports|prototype|window)\.(\w++)\s*+=(?!=)"

@@ -5,15 +5,17 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from jitguard.findings.inspection import Inspection
+from jitguard.findings.stale.sightings import PARSED_LANGUAGES, seemingly_declared
 from jitguard.git.patch import Hunk
 from jitguard.git.search import Hit
 from jitguard.syntax.code import compiled
 from jitguard.syntax.kinds import FileKind
+from jitguard.syntax.languages import language_of
 from jitguard.syntax.lexing.rules import Role
 from jitguard.syntax.mentions import Roles, offsets_of
 
 if TYPE_CHECKING:
-    from jitguard.syntax.definitions.declarations import Declarations
+    from jitguard.syntax.definitions.declarations import Declaration, Declarations
 
 _HISTORY = (
     rb"(?i)(?:^|/)(?:[\w.-]*?(?:change[-_]?logs?|release[-_]?notes?|relnotes|whats[-_]?new|upgrad(?:e|ing)|"
@@ -63,6 +65,7 @@ class Reader:
         self.tree = inspection.tree
         self._roles: dict[str, Roles] = {}
         self._declarations: dict[tuple[str, bytes], Declarations] = {}
+        self._is_only_used: dict[tuple[str, bytes], bool] = {}
         self._kinds: dict[str, FileKind] = {}
 
     def text(self, path: str) -> bytes:
@@ -81,6 +84,12 @@ class Reader:
         if (path, text) not in self._declarations:
             self._declarations[path, text] = Declarations(path, text)
         return self._declarations[path, text]
+
+    def declared(self, path: str, name: bytes) -> "list[Declaration]":
+        """How a file declares a name. One that only calls it, or only has it after a dot, is not parsed."""
+        if (path, name) not in self._is_only_used:
+            self._is_only_used[path, name] = _is_only_used(name, self.text(path), path)
+        return [] if self._is_only_used[path, name] else self.declarations(path).of(name)
 
     def uses(self, name: bytes, hits: Iterable[Hit]) -> Iterator[Use]:
         """Where the hits hold the whole name, in files that are meant to be up to date."""
@@ -128,6 +137,22 @@ class Reader:
             return False
         is_code = kind in (FileKind.SOURCE, FileKind.TEST)
         return is_code or not compiled(_HISTORY).search(path.encode(errors="replace"))
+
+
+def _is_only_used(name: bytes, text: bytes, path: str) -> bool:
+    language = language_of(path)
+    if not language or language.name not in PARSED_LANGUAGES:
+        return True
+    for offset in offsets_of(name, text):
+        start = text.rfind(b"\n", 0, offset) + 1
+        line = text[start : text.find(b"\n", offset) + 1 or None]
+        is_member = text.endswith((b".", b"->"), 0, offset) and not line.startswith((b"import ", b"using "))
+        is_quoted = text[offset - 1 : offset] in b'"/' and language.name != "php"
+        if not (is_member or is_quoted or text.startswith(b"(", offset + len(name))):
+            return False
+        if name in seemingly_declared(line, language.name):
+            return False
+    return True
 
 
 def _stem(name: str) -> str:
