@@ -6,7 +6,7 @@ from typing import Annotated, get_args
 
 import typer
 
-from jitguard.cli.common import ModelOption
+from jitguard.cli.common import ModelOption, progress_bars
 from jitguard.documents import VERSION, to_json
 from jitguard.git.commits import resolve_range
 from jitguard.project import Project
@@ -37,9 +37,9 @@ def rank(
     from jitguard.review.hosts import host_of_remote
     from jitguard.review.ranking_formats import ranking_markdown, ranking_text
 
-    with Project.open() as project, Assessor(project, model_path=model) as assessor:
+    with Project.open() as project, Assessor(project, model_path=model) as assessor, progress_bars() as progress:
         chosen = order.value if order else project.settings.order
-        ranked = assessor.rank(*resolve_range(project.repository, commits), chosen)
+        ranked = assessor.rank(*resolve_range(project.repository, commits), chosen, progress=progress)
     for note in assessor.notes:
         warn(note)
     if output_format is RankFormat.JSON:

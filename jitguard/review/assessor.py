@@ -20,7 +20,7 @@ from jitguard.linking.links import first_guess
 from jitguard.model.choice import choose_model
 from jitguard.model.risk import Model
 from jitguard.model.storage import load_starter
-from jitguard.parallel import map_batches
+from jitguard.parallel import Progress, map_batches, no_progress
 from jitguard.project import Project
 from jitguard.review.assessment import Assessment, CommitRisk, FileRisk, Sequel
 from jitguard.review.fix_history import fix_history
@@ -79,18 +79,22 @@ class Assessor:
         detailed = _DETAILED_FILES_IN_HOOK if self._in_hook else _DETAILED_FILES
         return self._assess(change, past, model, run, detailed, notes, _age_notes(model, change.author.time, past))
 
-    def rank(self, base: str, tip: str, order: str, *, in_full: bool = True) -> list[CommitRisk]:
+    def rank(
+        self, base: str, tip: str, order: str, *, in_full: bool = True, progress: Progress = no_progress
+    ) -> list[CommitRisk]:
         """The non-merge commits of `base..tip` in review order. Both are commit ids.
 
         Only `in_full` do they have findings and sequels, which take most of the time.
         """
-        from jitguard.review.ranking import batch_size, in_review_order
+        from jitguard.review.ranking import batch_size, history_for, in_review_order
 
         commits = [commit for commit in list_commits(self._repository, tip, [base]) if not commit.is_merge]
+        if in_full and self._history is None:
+            self._history = history_for(self._project, len(commits), tip, progress)
         _, model = self._past_and_model(tip)
         if in_full and (size := batch_size(len(commits))) < len(commits):
             work = partial(_assess_batch, self._project, self._model_path, tip)
-            ranked = list(map_batches(work, commits, batch_size=size, stage="Assessing commits"))
+            ranked = list(map_batches(work, commits, batch_size=size, stage="Assessing commits", progress=progress))
         else:
             ranked = self.assess_commits(commits, tip, with_findings=in_full)
         for note in (note for commit in ranked for note in commit.assessment.notes):

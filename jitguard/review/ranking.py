@@ -1,17 +1,36 @@
 """The commits of a range in the order to review them."""
 
+import sqlite3
 from collections.abc import Sequence
+from contextlib import suppress
 from math import ceil
 
 from jitguard.changes.change import Change
 from jitguard.git.commits import Commit
+from jitguard.history.store import History
+from jitguard.history.update import open_history
+from jitguard.linking.linked import mined_history
 from jitguard.model.orders import by_risk, oneway
 from jitguard.model.risk import Model
+from jitguard.parallel import Progress
+from jitguard.project import Project
 from jitguard.review.assessment import Assessment, CommitRisk
 from jitguard.review.scoring import standing
 
 _LEAST_BATCH = 50
 """Each batch reads the tree afresh, and fewer commits are not worth that."""
+_LEAST_FOR_STORE = 100
+"""Without a store, the rules walk git's log for each commit. So many walks take longer than mining it all once."""
+
+
+def history_for(project: Project, commits: int, tip: str, progress: Progress) -> History | None:
+    """A new store, if ranking so many commits is quicker with one."""
+    if commits < _LEAST_FOR_STORE or project.repository.is_shallow:
+        return None
+    # Where the repository cannot be written to, git still answers.
+    with suppress(OSError, sqlite3.Error), mined_history(project, tip, progress):
+        pass
+    return open_history(project.repository)
 
 
 def batch_size(commits: int) -> int:

@@ -128,6 +128,14 @@ def test_workers_give_what_one_process_does(trained, monkeypatch):
     assert trained.json("rank", "HEAD~12..") == alone
 
 
+def test_a_long_range_mines_the_history_and_says_the_same(repo, monkeypatch):
+    with_fix(repo)
+    repo.commit("Simplify", {"auth.py": FAULTY})
+    without_store = repo.json("rank", "HEAD~2..")
+    monkeypatch.setattr("jitguard.review.ranking._LEAST_FOR_STORE", 2)
+    assert repo.json("rank", "HEAD~2..") == without_store and (repo.path / ".git/jitguard").exists()
+
+
 def test_markdown_leads_with_open_warnings_and_links_to_the_remote(repo):
     fix = with_fix(repo)
     repo.git("tag", "v1")
