@@ -36,8 +36,8 @@ class _Status(NamedTuple):
 class Scratch:
     """A repository whose index and new objects are in a temporary folder."""
 
-    def __init__(self, repository: Repository, folder: str) -> None:
-        self._repository = repository
+    def __init__(self, repository: Repository, work_tree: str, folder: str) -> None:
+        self._repository, self._work_tree = repository, work_tree
         settings = {
             "core.hooksPath": os.devnull,
             "core.splitIndex": "false",
@@ -49,16 +49,13 @@ class Scratch:
 
     def stage_work_tree(self, paths: Sequence[str] = ()) -> list[str]:
         """Stage all or, with `paths`, those and nothing else. Returns remarks for the user."""
-        work_tree = self._repository.work_tree
-        if work_tree is None:
-            raise JitguardError("there is no work tree here", "Run jitguard among a clone's files, or name a commit.")
         pathspecs = literal_paths(paths) if all(paths) else []
         entries = self._status(pathspecs)
         for path in paths:
-            self._refuse_unknown(work_tree, path)
+            self._refuse_unknown(path)
         if pathspecs:
             self._run("reset", "--quiet", "--", ":/", *(f":(top,literal,exclude){path}" for path in paths))
-        huge = [entry.path for entry in entries if entry.code == "??" and _is_huge(work_tree, entry.path)]
+        huge = [entry.path for entry in entries if entry.code == "??" and _is_huge(self._work_tree, entry.path)]
         wanted = [entry for entry in entries if entry.is_unstaged and entry.path not in huge]
         # Deletions come first, because a file or a link may have taken a folder's place.
         self._update([entry.path for entry in wanted if entry.is_deleted], "--force-remove")
@@ -83,8 +80,8 @@ class Scratch:
         listing = decode(self._run("status", *options, "--", *pathspecs))
         return [_Status(entry[:2], entry[3:]) for entry in listing.split("\0")[:-1]]
 
-    def _refuse_unknown(self, work_tree: str, path: str) -> None:
-        if not os.path.lexists(os.path.join(work_tree, path)):
+    def _refuse_unknown(self, path: str) -> None:
+        if not os.path.lexists(os.path.join(self._work_tree, path)):
             pathspecs = literal_paths([path])
             if not self._status(pathspecs) and not self._repository.run("ls-files", "--", *pathspecs):
                 raise missing_path(path)
@@ -104,6 +101,8 @@ class Scratch:
 @contextmanager
 def scratch(repository: Repository) -> Iterator[Scratch]:
     """Within this, all that git does for `repository` uses the copy of the index and sees the temporary objects."""
+    if repository.work_tree is None:
+        raise JitguardError("there is no work tree here", "Run jitguard among a clone's files, or name a commit.")
     places = repository.text("rev-parse", "--path-format=absolute", "--git-path", "index", "--git-path", "objects")
     real_index, real_objects = places.split("\n")
     with tempfile.TemporaryDirectory(prefix="jitguard-") as folder:
@@ -115,7 +114,7 @@ def scratch(repository: Repository) -> Iterator[Scratch]:
             # With its date, by which git knows that a file may have changed in the second that it was staged.
             shutil.copy2(real_index, index)
         with repository.relocated({"GIT_INDEX_FILE": index, "GIT_OBJECT_DIRECTORY": objects}):
-            yield Scratch(repository, folder)
+            yield Scratch(repository, repository.work_tree, folder)
 
 
 def _is_huge(work_tree: str, path: str) -> bool:

@@ -11,7 +11,7 @@ from jitguard.findings.clock import Clock
 from jitguard.findings.tree import Tree
 from jitguard.project import Project
 from tests.findings.shop import FAULTY, FIXED, with_fix
-from tests.repos import branchy_function
+from tests.repos import Repo, branchy_function
 
 CODE = branchy_function("total", 2)
 MORE = CODE + branchy_function("more", 3)
@@ -146,3 +146,26 @@ def test_assessing_from_python_imports_no_scikit_learn(repo):
     repo.write({"a.py": MORE})
     script = "import sys; from jitguard import api; print(api.assess(worktree=True)['status'], 'numpy' in sys.modules)"
     assert repo.process(sys.executable, "-P", "-c", script).out.split() == ["scored", "False"]
+
+
+def test_a_coverage_report_reaches_the_rules(repo, tmp_path):
+    repo.commit("Start", {"a.py": CODE})
+    repo.write({"a.py": MORE})
+    old_length, report = CODE.count("\n"), tmp_path / "lcov.info"
+    runs = "".join(f"DA:{line},{int(line <= old_length + 1)}\n" for line in range(1, MORE.count("\n") - 1))
+    report.write_text(f"SF:a.py\n{runs}end_of_record\n")
+    findings = repo.json("check", "--worktree", "--coverage", report)["findings"]
+    assert [(found["rule"], found["line"]) for found in findings] == [("untested", old_length + 2)]
+    assert api.assess(repo.path, worktree=True, coverage=report)["findings"] == findings
+
+
+def test_a_linked_work_tree_of_a_sha256_repository(tmp_path):
+    repo = Repo.create(tmp_path / "main", "--object-format=sha256")
+    fix = with_fix(repo)
+    repo.git("worktree", "add", "--quiet", str(tmp_path / "linked"))
+    linked = Repo(tmp_path / "linked", repo.now)
+    linked.write({"auth.py": FIXED.replace("expires <", "expires <=")})
+    before = files_of(repo)
+    assert paths_in(linked.json("check", "--worktree", "auth.py")) == {"auth.py"}
+    assert linked.json("blame", "--worktree")["fixes"][0]["introducers"][0]["commit"] == fix
+    assert files_of(repo) == before

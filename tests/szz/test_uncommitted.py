@@ -46,8 +46,9 @@ def test_the_work_tree_with_another_variant(repo):
     assert [introducer["commit"] for introducer in fix["introducers"]] == [bug]
 
 
-def test_nothing_to_trace_is_refused(repo):
+def test_nothing_to_trace_is_refused(repo, tmp_path):
     with_bug(repo)
+    assert "no work tree" in repo.clone(tmp_path / "bare", "--bare").jitguard("blame", "--staged").err
     for arguments, cause in (
         (["--staged"], "nothing is staged"),
         (["--worktree"], "same as HEAD"),
