@@ -89,6 +89,17 @@ class EditedFunction:
         return len(names_in(stray)) <= _STRAY_NAMES and stray.total() <= _STRAY_TOKENS
 
     @property
+    def gains_work(self) -> bool:
+        """Whether it has new code other than logging, which may be what makes a check needless."""
+        added = self.file.added
+        lines = (n for n in added.within(self.new_lines) if not compiled(_REPORTING).search(spelled(added.text[n])))
+        return any(names_in(added.tokens[line]) & self._gained.keys() - {b"_"} for line in lines)
+
+    @property
+    def still_asks_permission(self) -> bool:
+        return any(guard.kind is GuardKind.PERMISSION for guard in self._new_guards)
+
+    @cached_property
     def guard_lines(self) -> set[int]:
         return {n for guard in self._gone for n in lines_of(guard.whole) if n not in self._body_lines(guard)}
 

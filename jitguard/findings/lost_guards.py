@@ -46,11 +46,13 @@ def findings(inspection: Inspection, suspects: Mapping[str, Sequence[int]]) -> I
     for function, lost in losses:
         guard = min(lost, key=lambda guard: list(GuardKind).index(guard.kind))
         if guard.kind is GuardKind.PERMISSION:
-            is_warning = not rest.adds_permission
+            is_reworked = function.still_asks_permission and not function.is_bare
+            is_warning = not rest.adds_permission and not is_reworked
         elif guard.kind is GuardKind.LOCK:
             is_warning = function.is_bare and not rest.adds_lock
         else:
-            is_warning = function.is_bare and is_small and not adds_tests and not _is_temporary(guard)
+            is_meant = adds_tests or function.gains_work or _is_temporary(guard)
+            is_warning = function.is_bare and is_small and not is_meant
         yield Finding(
             "warning" if is_warning else "note",
             function.file.file.path,

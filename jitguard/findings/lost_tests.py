@@ -76,6 +76,7 @@ class _TestFile:
     def __init__(self, code: ChangedCode, suite: _Suite, tested: TestedCode, clock: Clock) -> None:
         self._code, self._suite, self._tested, self._clock = code, suite, tested, clock
         self._path = code.file.path
+        self._bodies_by_length: dict[int, set[tuple[bytes, ...]]] = {}
 
     @cached_property
     def _old(self) -> Parse | None:
@@ -195,7 +196,14 @@ class _TestFile:
             return line in self._new_at or not names or new.code.text.count(names[0]) > 1
         title = names_in([case.name]) if b" " not in case.name else set()
         is_moved = title & self._suite.added or self._suite.carries(body)
-        return bool(is_moved) or any(len(o.lines) == len(case.lines) and _body(new, o) == body for o in self._all_new)
+        return bool(is_moved) or tuple(body) in self._bodies(new, len(case.lines))
+
+    def _bodies(self, new: Parse, length: int) -> set[tuple[bytes, ...]]:
+        """Those of the remaining tests that have so many lines."""
+        if length not in self._bodies_by_length:
+            alike = (case for case in self._all_new if len(case.lines) == length)
+            self._bodies_by_length[length] = {tuple(_body(new, case)) for case in alike}
+        return self._bodies_by_length[length]
 
     def _lost_tests(self, old: Parse, gone: Sequence[Case]) -> Iterator[Finding]:
         lost = [case for case in gone if not self._tested.loses_part_of(_borrowed(old.tokens(case.node)))]

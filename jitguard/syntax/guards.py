@@ -119,11 +119,13 @@ def _checks(branch: "Node") -> Iterator[Guard]:
     terms, inside = _terms(condition), nodes.statements(body)
     exits = 0 < len(inside) <= _LONGEST_EXIT and _exits(inside[-1])
     exits = exits and not any(unwrapped(statement).type in _IFS for statement in inside)
+    if exits and len(inside) > 1 and unwrapped(inside[-1]).type.startswith("break"):
+        exits = False  # This is how a loop ends its work.
     yield from _conditions(terms, refuses=exits != branch.type.startswith("unless"))
     kind = GuardKind.PERMISSION if any(map(_asks_permission, terms)) else GuardKind.CHECK
     if exits:
         yield Guard(kind, unwrapped(condition), branch, field(branch, "alternative"))
-    if any(map(_protects, terms)):
+    if kind is GuardKind.PERMISSION or any(_shields(term, body) for term in terms):
         yield Guard(kind, unwrapped(condition), branch, body)
 
 
@@ -131,9 +133,7 @@ def _conditions(terms: Sequence["Node"], *, refuses: bool) -> Iterator[Guard]:
     """Those of several without which more gets through, and those that make the next one safe to ask."""
     for term, following in zip(terms, [*terms[1:], None], strict=True) if len(terms) > 1 else ():
         joint = next(text_of(field(outer, "operator")) for outer in nodes.ancestors(term) if field(outer, "operator"))
-        names = set(WORD.findall(text_of(term)))
-        shields = _protects(term) and not names.isdisjoint(WORD.findall(text_of(following)))
-        if shields or (joint in (b"||", b"or")) == refuses:
+        if (following and _shields(term, following)) or (joint in (b"||", b"or")) == refuses:
             yield Guard(GuardKind.PERMISSION if _asks_permission(term) else GuardKind.CONDITION, term, term)
 
 
@@ -141,9 +141,11 @@ def _asks_permission(term: "Node") -> bool:
     return is_permission(text_of(term), in_condition=True)
 
 
-def _protects(term: "Node") -> bool:
-    """Whether a condition is about null, bounds, errors or permission, and so more than a choice between two ways."""
-    return bool(compiled(PROTECTING).search(text_of(term))) or _asks_permission(term)
+def _shields(term: "Node", code: "Node") -> bool:
+    """Whether a condition is about an error, or about the null or bounds of something that some code uses."""
+    names = set(WORD.findall(text_of(term)))
+    is_used = b"err" in names or not names.isdisjoint(WORD.findall(text_of(code)))
+    return is_used and bool(compiled(PROTECTING).search(text_of(term)))
 
 
 def _terms(condition: "Node") -> list["Node"]:

@@ -3,7 +3,7 @@
 An outline needs a query, which takes up to 70 ms to compile. This needs none, and also sees statements.
 """
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
@@ -43,6 +43,7 @@ class Parse:
     def __init__(self, code: Code, root: "Node") -> None:
         self.code = code
         self.root = root
+        self._children: dict[Node, list[Node]] = {}
         self._tokens: dict[tuple[Node, ...], list[bytes]] = {}
 
     def tokens(self, *nodes: "Node") -> list[bytes]:
@@ -53,12 +54,17 @@ class Parse:
 
     def at(self, lines: Sequence[int]) -> Iterator["Node"]:
         """Every node that has a part on one of some sorted lines, outer and earlier ones first."""
-        pending = [self.root]
+        pending = [self.root] if lines else []
         while pending:
             node = pending.pop()
             if touches(lines_of(node), lines):
                 yield node
-                pending += reversed(node.named_children)
+                if node not in self._children:
+                    self._children[node] = node.named_children
+                children = self._children[node]
+                first = bisect_right(children, lines[0], key=lambda child: lines_of(child).stop)
+                end = bisect_right(children, lines[-1], key=lambda child: lines_of(child).start)
+                pending += reversed(children[first:end])
 
 
 def parse(path: str, code: Code) -> Parse | None:
