@@ -11,6 +11,7 @@ from jitguard.features.rows import paper_columns
 from jitguard.git.commits import find_commit
 from jitguard.git.patch import Content
 from jitguard.history.mined import Mined
+from jitguard.linking.kept import keep_links
 from jitguard.linking.links import Link
 from jitguard.model.choice import starter_of, trained_model_path
 from jitguard.model.orders import ONEWAY_METRICS
@@ -113,6 +114,7 @@ def keep(mined: Mined, training: Training, *, is_chosen_revision: bool = False) 
         save_model(training.model, path)
     elif os.path.exists(path):
         os.replace(path, f"{path}.previous")
+    keep_links(mined.history, training.labels.links)
     mined.keep_fixes()
     if earlier is None:
         return None
