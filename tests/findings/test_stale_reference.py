@@ -206,6 +206,13 @@ HARMLESS = {
         },
         {"Cart.java": "class Cart extends Thread {\n}\n"},
     ),
+    "static method named as a library's": (
+        {
+            "U.php": "<?php\nclass U {\n  public static function mediaType() {}\n}\n",
+            "a.php": "<?php\n$f->mediaType();\n",
+        },
+        {"U.php": "<?php\nclass U {\n}\n"},
+    ),
     "java library type": (
         {"s/Duration.java": "package s;\nclass Duration {}\n", "s/A.java": "package s;\nimport java.time.Duration;\n"},
         {"s/Duration.java": None},

@@ -21,7 +21,7 @@ _KEYWORDS = frozenset(
     b"for while switch catch else try finally return default case break continue function from import type const "
     b"sizeof defined operator public private protected constructor initialize main self this require var".split()
 )
-_ANYWHERE = rb"\s*+(?:#\s*+define|(?:self|this|cls)\.|(?:public|protected|private|pub|def|async def|class)\b)"
+_ANYWHERE = rb"\s*+(?:#\s*+define|(?:self|this|cls)\.|(?:public|protected|private|pub)\b)"
 _TYPE_HEAD = (
     rb"\b(?:class|struct|enum|union|interface|trait|impl|module|namespace|record|extern|mod|type|exports|export)\b"
     rb"(?!.*(?:\bfunction\b|=>))|^(?:const|var) (?:\(|\w++ = \{)|^(?:import|from) "
@@ -121,6 +121,8 @@ def _head_above(lines: list[bytes], number: int) -> bytes:
 def _is_in_a_function(lines: list[bytes], number: int) -> bool:
     if lines[number].lstrip().startswith((b"* ", b"# ")) and b"define" not in lines[number]:
         return True
+    if lines[number].lstrip().startswith((b"def ", b"async def ", b"class ")):
+        return _head_above(lines, number).startswith((b"def ", b"async def "))
     if compiled(_ANYWHERE).match(lines[number]) or not (head := _head_above(lines, number)):
         return False
     if head.startswith((b"implements ", b"extends ", b": ", b"where")):
@@ -131,6 +133,8 @@ def _is_in_a_function(lines: list[bytes], number: int) -> bool:
 def _is_private(candidate: Candidate, lines: list[bytes]) -> bool:
     """Whether only its own file can use it, which saves a search."""
     line, path = lines[candidate.line], candidate.file.diff.old_path
+    if candidate.file.sorting.kind is FileKind.TEST and candidate.name.startswith((b"test", b"Test")) and b"(" in line:
+        return b"class " not in line
     if path.endswith((".c", ".cc", ".cpp")):
         is_static = line.startswith(b"static") or (
             lines[candidate.line - 1].startswith(b"static") and b";" not in lines[candidate.line - 1]
@@ -138,6 +142,7 @@ def _is_private(candidate: Candidate, lines: list[bytes]) -> bool:
         return is_static or line.startswith((b"#", b"typedef", b"}")) or (path.endswith(".c") and line[:1].isspace())
     if candidate.language == "python" and not path.endswith("__init__.py"):
         return line.startswith((b"import ", b"from ")) or line.strip() == candidate.name + b","
-    if candidate.language in SCRIPTS and (line.startswith(b"import ") or b"require(" in line):
+    statement = _head_above(lines, candidate.line) or line
+    if candidate.language in SCRIPTS and (statement.startswith(b"import ") or b"require(" in line):
         return True
     return candidate.language in ("java", "php", *SCRIPTS) and line.lstrip().startswith(b"private ")

@@ -31,6 +31,8 @@ _SETTING_READ = (
 )
 _LOOKUP = rb"""(?:\[|\b(?:[gG]et\w*+|fetch|t|\$t|translate|dig)\()\s*+["':]|\$\{"""
 _HAS_DEFAULT = rb"""["']\s*+,\s*+[^\s)]|:[^}]*+\}|["']?[\])]?\s*+(?:\|\||\?\?|or |\?:)|["']\)\.(?:unwrap_or|ok\(|is_)"""
+_MOST_REMOVED_LINES = 500
+"""A file that loses more is a table of data, or is rewritten whole."""
 _IS_SET = rb"""["']?\]?\s*+(?:=(?!=)|:\s|=>)"""
 
 
@@ -55,12 +57,15 @@ class _Key(NamedTuple):
 
 def leads(file: ChangedFile) -> Iterator[Lead]:
     pattern = _key_pattern(file.path, file.sorting.kind) if file.diff.blob else None
+    if sum(hunk.old_count for hunk in file.diff.hunks) > _MOST_REMOVED_LINES:
+        return
     for hunk in file.diff.hunks:
+        kept = set(_keys_in(hunk.added, pattern)) if pattern and hunk.old_count else set()
         is_code = file.sorting.kind is FileKind.SOURCE
         reads = is_code and any(word in hunk.removed.lower() for word in (b"env", b"conf", b"cfg", b"sett", b"prop"))
         for number, line in enumerate(hunk.removed.split(b"\n"), hunk.old_start) if pattern or reads else ():
             name = _key_on(line, pattern) if pattern else None
-            if name and _is_ours(name, file.path) and name not in _keys_in(hunk.added, pattern or b""):
+            if name and _is_ours(name, file.path) and name not in kept:
                 yield Lead(name, partial(_still_read, _Key(name, file, hunk, number)))
             elif reads and (b'"' in line or b"'" in line or b"env." in line):
                 read = compiled(rb"(?:(%s)|%s(?<=[\"']))([\w.-]*\w)" % (_ENVIRONMENT_READ, _SETTING_READ))
@@ -112,8 +117,6 @@ def _still_read(key: _Key, reader: Reader, hits: list[Hit]) -> Iterator[Stale]:
     is_renamed = key.renamed_to is not None
     # `WORKERS: ${WORKERS}` passes a variable on, and gives it no value.
     setters = [hit for hit in hits if _sets(hit, key.name, reader) and hit.text.count(key.name) == 1]
-    if any(not is_renamed or hit.path == key.file.path for hit in setters) and not _parent_of(key, reader):
-        return
     parent = _parent_of(key, reader)
     if any(hit.path != key.file.path or _parent_at(reader.text(hit.path), hit.line) == parent for hit in setters):
         return

@@ -33,6 +33,8 @@ def stale_uses(candidate: Candidate, reader: Reader, hits: list[Hit]) -> Iterato
         return
     by_file = {path: list(of_file) for path, of_file in groupby(hits, key=lambda hit: hit.path)}
     is_ambiguous = _is_defined_elsewhere(removed, reader, by_file)
+    if is_ambiguous and not removed.is_final:
+        return
     clues = removed.clues
     nearest = sorted(by_file, key=lambda path: not removed.is_near(path, by_file[path], clues))
     linked: list[tuple[Use, Link]] = []
@@ -47,7 +49,7 @@ def stale_uses(candidate: Candidate, reader: Reader, hits: list[Hit]) -> Iterato
     if is_everywhere or len(users) > _MOST_USERS or is_written_anew:
         linked = [(use, link) for use, link in linked if link is Link.SURE]
     fate = _fate(candidate, removed, reader)
-    for use in (use for use, _ in linked if not is_ambiguous or removed.is_final):
+    for use, _ in linked:
         own = reader.declared(use.path, removed.name) if removed.family == "c" else []
         verb = "declares" if any(d.form is Form.PROTOTYPE and d.line == use.line for d in own) else "uses"
         yield Stale(use, f"still {verb} {quoted(removed.name)}, {fate}")

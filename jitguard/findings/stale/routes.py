@@ -30,16 +30,17 @@ def leads(file: ChangedFile) -> Iterator[Lead]:
         if not any(mark in hunk.removed for mark in (b'"/', b"'/", b'/"', b"/'", b" /", b"Http", b"path(")):
             continue
         added = [route for line in hunk.added.split(b"\n") for route in _routes_on(line)]
+        shapes, names = set(map(_shape, added)), set(compiled(b"(?m)" + _NAME).findall(hunk.added))
         for number, line in enumerate(hunk.removed.split(b"\n"), hunk.old_start):
             fate = f"which this change removes from {file.diff.old_path}:{number + 1}"
             for route in _routes_on(line):
                 needle = max(compiled(_PARAMETER).split(route), key=len).rstrip(b"/")
-                if len(needle) > 2 and _shape(route) not in map(_shape, added):
+                if len(needle) > 2 and _shape(route) not in shapes:
                     if hunk.old_count == hunk.new_count == len(added) == 1:
                         fate = f"which this change renames to {quoted(added[0])} at {file.path}:{hunk.new_start + 1}"
                     yield Lead(needle.lstrip(b"/"), partial(_still_requested, route, needle, fate))
             for name in compiled(_NAME).findall(line[:300]):
-                if name not in compiled(b"(?m)" + _NAME).findall(hunk.added):
+                if name not in names:
                     gone = f"which this change removes from {file.diff.old_path}:{number + 1}"
                     yield Lead(name, partial(_still_named, name, gone))
 
