@@ -23,7 +23,8 @@ _PROTECTIVE = frozenset(
     b"if unless ? or || && and try catch except rescue match switch case with using defer else".split()
 )
 _KEYWORDS = frozenset(b"if unless return raise throw goto with synchronized assert".split())
-_REPORTING = rb" (?:log|logger|logging|print\w*|debug|trace|info|warn\w*|console) "
+_REPORTING = rb" (?:log|logger|logging|print\w*|debug|trace|info|warn\w*|console) (?!test |check |and |ret)"
+"""A call that only reports, unlike a macro such as `LOG_AND_RETURN`."""
 _TYPE_TEST = rb"isinstance\(|Array\.isArray\(|\S+ instanceof "
 _HARMLESS_ON_NULL = rb"^(?:\w*free|delete)\b"
 

@@ -131,7 +131,10 @@ def _checks(branch: "Node") -> Iterator[Guard]:
 
 def _conditions(terms: Sequence["Node"], *, refuses: bool) -> Iterator[Guard]:
     """Those of several without which more gets through, and those that make the next one safe to ask."""
+    texts = [text_of(term) for term in terms]
     for term, following in zip(terms, [*terms[1:], None], strict=True) if len(terms) > 1 else ():
+        if texts.count(text_of(term)) > 1:
+            continue
         joint = next(text_of(field(outer, "operator")) for outer in nodes.ancestors(term) if field(outer, "operator"))
         if (following and _shields(term, following)) or (joint in (b"||", b"or")) == refuses:
             yield Guard(GuardKind.PERMISSION if _asks_permission(term) else GuardKind.CONDITION, term, term)

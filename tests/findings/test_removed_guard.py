@@ -129,6 +129,8 @@ LOST = {
     "a.php null": "<?php\nfunction f($a) {\n-  if ($a === null) {\n-    throw new E('a');\n-  }\n  return $a->b;\n}\n",
 }
 KEPT = {
+    "a.py term twice": "def f(a):\n-    if a.on and a.n > 0 and a.on:\n+    if a.on and a.n > 0:\n        go(a)\n",
+    "a.c macro": "int f(void) {\n int r = g();\n- if (r < 0)\n-  return -1;\n+ LOG_TEST_RET(r);\n return 0;\n}\n",
     "a.js type": "function f(a) {\n-  if (a && a instanceof B) go(a);\n+  if (a instanceof B) go(a);\n}\n",
     "a.py variable": "def f(a, b):\n+    ok = b.on\n-    if a and b.n > 0:\n+    if a and ok:\n        go(a)\n",
     "a.py stricter": "def f(a, b):\n-    if a.off and b.off:\n+    if a.off:\n        raise E()\n    use(a, b)\n",
