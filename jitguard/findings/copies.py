@@ -11,13 +11,19 @@ from jitguard.changes.corrections import Excerpt, excerpts, skeleton
 from jitguard.changes.rewrites import CONTEXT_LINES, Rewrite, rewrites
 from jitguard.findings.finding import quoted
 from jitguard.git.patch import Span
-from jitguard.syntax.code import Code
+from jitguard.syntax.code import Code, compiled
 from jitguard.syntax.passages import Passage, Tokens, is_name
 
 _CONTEXT = 40
 """Tokens that are compared on each side."""
 _SLACK = 4
 """Lines by which a copy may lie elsewhere for being wrapped."""
+_SAFEGUARD = (
+    rb"(?i)^(?:if|unless|guard|defer|assert|require|check|valid|verify|ensure)"
+    rb"|close|free|(?<![bc])lock|release|dispose|escape"
+)
+_MODIFIERS = frozenset(b"final const static public private protected pub readonly override".split())
+_PROSE = rb"""["'`](?!.*\b(?i:select|insert into|where)\b).*[a-z]{2} [a-zA-Z]+ [a-z]{2}"""
 
 
 class Copy(NamedTuple):
@@ -63,9 +69,24 @@ class Correction:
 
     @property
     def written(self) -> str:
-        """The first line that the edit writes, quoted."""
+        """What the edit writes, quoted: all that replaces one line, or else the first line that differs."""
         assert self.rewrite
-        return quoted(self.new.raw_line(min(self.rewrite.new_line, self.span.new_start + self.span.new_count - 1)))
+        lines = range(self.span.new_start, self.span.new_start + self.span.new_count)
+        with_code = [line for line in lines if line in self.rewrite.new.lines]
+        shown = with_code if self.span.old_count == 1 else [min(self.rewrite.new_line, lines[-1])]
+        return quoted(b" ".join(map(self.new.raw_line, shown)))
+
+    @property
+    def may_mend(self) -> bool:
+        """False for new wording, a new modifier, and added lines that are no safeguard."""
+        rewrite = self.rewrite
+        assert rewrite
+        if not self.span.old_count:
+            return any(map(compiled(_SAFEGUARD).search, rewrite.after()))
+        changed = {*rewrite.before(), *rewrite.after()}
+        if all(token.startswith(b'"') for token in changed):
+            return not compiled(_PROSE).search(self.old.raw_line(rewrite.old_line)[:300])
+        return not changed <= _MODIFIERS
 
     @cached_property
     def _excerpts(self) -> list[Excerpt]:

@@ -14,7 +14,6 @@ from jitguard.findings.needles import Needle, needle_for, outline_of, suffixes_l
 from jitguard.findings.tree import Search
 from jitguard.git.patch import Span
 from jitguard.git.search import Hit
-from jitguard.syntax.code import compiled
 from jitguard.syntax.kinds import FileKind
 
 if TYPE_CHECKING:
@@ -29,11 +28,6 @@ _ALIKE, _ALIKE_AROUND = 14, 4
 _CLOSE, _VERY_CLOSE = 20, 35
 _APART = 8
 """Lines between an edit and the next, for it to make sense alone."""
-_SAFEGUARD = (
-    rb"(?i)^(?:if|unless|guard|defer|assert|require|check|valid|verify|ensure)|close|free|lock|release|dispose|escape"
-)
-_MODIFIERS = frozenset(b"final const static public private protected pub readonly override".split())
-_PROSE = rb"""["'`](?!.*\b(?i:select|insert into|where)\b).*[a-z]{2} [a-zA-Z]+ [a-z]{2}"""
 
 
 class _Edit(NamedTuple):
@@ -117,7 +111,7 @@ def _severity(twin: _Twin, edit: _Edit, correction: "Correction", *, is_file_cha
         _CLOSE if copy.names >= 2 else _VERY_CLOSE
     )
     if is_same_line or (is_close and not copy.lacks_a_variable and _stands_alone(edit)):
-        return "warning" if _may_mend(correction) else "note"
+        return "warning" if correction.may_mend else "note"
     return None
 
 
@@ -125,18 +119,6 @@ def _stands_alone(edit: _Edit) -> bool:
     start = edit.span.old_start
     spans = (hunk.span for hunk in edit.file.diff.hunks)
     return sum(span.old_start - _APART <= start <= span.old_start + span.old_count + _APART for span in spans) == 1
-
-
-def _may_mend(correction: "Correction") -> bool:
-    """False for new wording, a new modifier, and added lines that are no safeguard."""
-    rewrite = correction.rewrite
-    assert rewrite
-    if not correction.span.old_count:
-        return any(map(compiled(_SAFEGUARD).search, rewrite.after()))
-    changed = {*rewrite.before(), *rewrite.after()}
-    if all(token.startswith(b'"') for token in changed):
-        return not compiled(_PROSE).search(correction.old.raw_line(rewrite.old_line)[:300])
-    return not changed <= _MODIFIERS
 
 
 def _message(twin: _Twin, edit: _Edit, correction: "Correction", inspection: Inspection) -> str:

@@ -8,7 +8,7 @@ from jitguard.git.patch import Span
 from jitguard.syntax.code import SPACES, compiled
 from jitguard.syntax.languages import language_of
 
-_SHORTEST, _LONGEST = 9, 80
+_LONGEST = 80
 _VARIABLE = rb"(?<![\w.])(?<!->)(?<!::)[a-z_]\w*+(?!\s*+\()"
 _COMMENT = rb"(?:\s|^)(?://|#\s|/\*).*|^\s*+\*\s.*"
 
@@ -19,7 +19,7 @@ class Needle(NamedTuple):
     """Of the line that the text is from."""
 
 
-def needle_for(lines: Sequence[bytes], span: Span) -> Needle | None:
+def needle_for(lines: Sequence[bytes], span: Span, *, shortest: int = 9) -> Needle | None:
     """From an old line of the edit or else a neighbour: the longest piece that holds no variable, or all of it."""
     start, end = span.old_start, span.old_start + span.old_count
     for number in (*range(start, end), end, start - 1, end + 1, start - 2):
@@ -27,7 +27,7 @@ def needle_for(lines: Sequence[bytes], span: Span) -> Needle | None:
         for pieces in (compiled(_VARIABLE).split(line), [line]):
             # git takes a backslash and an E for the end of a fixed string.
             text = max((part.strip() for piece in pieces for part in piece.split(b"\\")), key=len)
-            if len(text) >= _SHORTEST:
+            if len(text) >= shortest:
                 return Needle(text[:_LONGEST], outline_of(line))
     return None
 

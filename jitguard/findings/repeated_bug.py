@@ -26,11 +26,12 @@ if TYPE_CHECKING:
 _MARGIN = 3
 _MOST_EDITS = 4
 """Of a fix. The more it has, the less likely each is to be the correction."""
-_ALIKE, _NAMES = 16, 3
-"""What makes a copy: the lead of tokens in common, and the names among them."""
+_ALIKE, _AROUND, _PER_NAME = 36, 8, 7
+"""What makes a copy: the lead of tokens in common, with so many more for each name, and the lead around the fault."""
 _CLOSE = 40
 """The lead from which a copy may call any variable otherwise, and the fix need not be declared one."""
-_LONG_LINE = 12
+_LONG_LINE, _DETAIL = 12, 8
+"""Tokens of a line that is telling without any name, and of a correction that leaves a line's purpose alone."""
 _MOST_USES = 2
 
 
@@ -79,18 +80,21 @@ class _Judge:
     def finding(self, match: Match) -> Finding | None:
         self._inspection.clock.check()
         correction, code = self._correction(match), self._change.versions(match.file).new
-        if not correction:
+        if not correction or not correction.rewrite or not correction.may_mend:
             return None
         copies = (copy for copy in correction.copies(code, match.line) if self._is_new(match.file, copy.line))
-        copy = next((copy for copy in copies if _is_alike(copy) or _is_telling(copy)), None)
+        copy = next((copy for copy in copies if _is_alike(copy) or _is_telling(copy, correction)), None)
         if not copy or self._was_there(correction, copy, match.file) or not (fix := self._fix(match)):
             return None
         if not (fix.is_sure or copy.likeness >= _CLOSE) or self._is_accepted(correction, copy, match):
             return None
-        if (match.file.path, fix.commit.oid) in self._undone:
+        if self._takes_back(correction, copy, match) or (match.file.path, fix.commit.oid) in self._undone:
             return None
-        did = f"changed to {correction.written}" if copy.size else f"put {correction.written} before"
-        message = f"repeats {quoted(code.raw_line(copy.line))}, which {cited(fix.commit)} {did} in {match.edit.path}"
+        line, fixed = quoted(code.raw_line(copy.line)), cited(fix.commit)
+        if copy.size:
+            message = f"repeats {line}, which {fixed} changed to {correction.written} in {match.edit.path}"
+        else:
+            message = f"lacks {correction.written}, which {fixed} added to the same code in {match.edit.path}"
         return Finding("warning", match.file.path, copy.line + 1, message, (fix.commit.oid,))
 
     def _correction(self, match: Match) -> "Correction | None":
@@ -132,12 +136,25 @@ class _Judge:
             for line in range(hunk.old_start, hunk.old_start + hunk.old_count, _MARGIN)
         )
 
+    def _takes_back(self, correction: "Correction", copy: "Copy", match: Match) -> bool:
+        """Whether the hunk edits the corrected code itself. That is for `undone-fix` to judge."""
+        assert correction.rewrite
+        old = self._change.versions(match.file).old
+        return match.file.diff.old_path == match.edit.path and any(
+            Passage(old, hunk.old_start - _MARGIN, hunk.old_start + hunk.old_count + _MARGIN).find_renamed(
+                correction.rewrite.after(2, 2)
+            )
+            for hunk in match.file.diff.hunks
+            if hunk.old_count and hunk.new_start <= copy.line < hunk.new_start + hunk.new_count
+        )
+
     def _is_accepted(self, correction: "Correction", copy: "Copy", match: Match) -> bool:
         """Whether the faulty form is in common use, or has come back to where it was fixed."""
         from jitguard.findings.needles import needle_for, outline_of, suffixes_like
 
         tree = self._inspection.tree
-        if not (needle := needle_for(correction.old.text.split(b"\n"), correction.span)):
+        # A short needle is slow, but finds the uses whatever their variables are called.
+        if not (needle := needle_for(correction.old.text.split(b"\n"), correction.span, shortest=3)):
             return not _is_alike(copy)
         changed = {file.path: file for file in self._change.files}
         uses = [
@@ -162,10 +179,13 @@ class _Judge:
 
 def _is_alike(copy: "Copy") -> bool:
     """Whether the surroundings show it to be a copy."""
-    is_alike = copy.likeness >= _ALIKE and copy.above + copy.below >= _ALIKE / 2 and copy.names >= _NAMES
-    return is_alike and (copy.likeness >= _CLOSE or not copy.lacks_a_variable)
+    is_alike = copy.likeness + _PER_NAME * copy.names >= _ALIKE and copy.above + copy.below >= _AROUND
+    # Added lines belong between their two neighbours, so both must be there.
+    is_in_place = copy.size > 0 or min(copy.above, copy.below) >= _AROUND / 2
+    return is_alike and is_in_place and (copy.likeness >= _CLOSE or not copy.lacks_a_variable)
 
 
-def _is_telling(copy: "Copy") -> bool:
-    """Whether the faulty lines say enough by themselves."""
-    return copy.size >= (KEY_TOKENS if copy.names else _LONG_LINE) and not copy.lacks_a_variable
+def _is_telling(copy: "Copy", correction: "Correction") -> bool:
+    """Whether the faulty lines say enough by themselves, and the fix changed just a detail of them."""
+    is_detail = correction.rewrite is not None and correction.rewrite.size <= _DETAIL
+    return is_detail and copy.size >= (KEY_TOKENS if copy.names else _LONG_LINE) and not copy.lacks_a_variable

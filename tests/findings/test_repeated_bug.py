@@ -49,7 +49,8 @@ def test_a_copy_without_the_check_that_a_fix_added(repo, repeated):
     with_fix(repo)
     (finding,) = repeated({"cookie.py": FAULTY.replace("token", "cookie")})
     assert finding["line"] == 3
-    assert "put `if claims.expires < clock.now():` before in auth.py" in finding["message"]
+    assert "lacks `if claims.expires < clock.now():`, which" in finding["message"]
+    assert finding["message"].endswith("added to the same code in auth.py")
 
 
 @pytest.mark.parametrize(
@@ -119,3 +120,10 @@ def test_a_fix_on_another_branch_is_not_known(repo):
     repo.git("checkout", "-q", "-b", "other", "HEAD~")
     repo.commit("Drop", {"pages.py": None})
     assert found(repo, "repeated-bug", {"sheets.py": COPY}) == []
+
+
+def test_a_form_that_the_project_uses_widely(repo, repeated):
+    faulty = "def read(f):\n    parts.append(f)\n"
+    repo.commit("Add lists", {"lists.py": "def fill(x):\n    rows.append(x)\n"})
+    with_fix(repo, "a.py", faulty, faulty.replace("append", "extend"))
+    assert repeated({"b.py": "names.append(name)\n"}) == []
