@@ -213,6 +213,10 @@ HARMLESS = {
         },
         {"U.php": "<?php\nclass U {\n}\n"},
     ),
+    "ruby key": (
+        {"cart.rb": "class Cart\n  def tax_rate\n  end\nend\n", "a.rb": "options[:tax_rate]\n"},
+        {"cart.rb": "class Cart\nend\n"},
+    ),
     "java library type": (
         {"s/Duration.java": "package s;\nclass Duration {}\n", "s/A.java": "package s;\nimport java.time.Duration;\n"},
         {"s/Duration.java": None},
@@ -312,3 +316,9 @@ def test_a_correction_that_is_not_staged_does_not_count(repo):
     repo.stage(EMPTIED)
     (repo.path / "a.py").write_text("pass\n")
     assert places(repo.json("check")["findings"]) == ["a.py:1"]
+
+
+def test_a_function_that_many_files_use_is_shown_in_ten(repo):
+    users = {f"u{number:02}.c": "int f(void) { return cart_sum(); }\n" for number in range(12)}
+    findings = stale(repo, users | {"cart.c": "int cart_sum(void)\n{\n}\n"}, {"cart.c": "\n"})
+    assert places(findings) == [f"{path}:1" for path in list(users)[:10]]

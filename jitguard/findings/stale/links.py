@@ -28,6 +28,8 @@ def link_of(removed: Removed, use: Use, reader: Reader) -> Link:
         return link_from_text(removed, use, reader, is_template=is_template) if is_kin or is_template else Link.NONE
     if removed.family == "ruby" and use.after[:1] in (b"?", b"!") and removed.name + use.after[:1] not in removed.old:
         return Link.NONE
+    if use.before.endswith(b"[:") and removed.family == "ruby":
+        return Link.NONE
     is_key = compiled(rb"\??:(?!:)" if removed.family != "python" else rb"=(?!=)").match(use.after)
     if is_key and compiled(rb"(?:^|[({,])\s*+\Z").search(use.before):
         is_field = removed.family in ("go", "rust", "python") and b"(" not in removed.declaration.statement

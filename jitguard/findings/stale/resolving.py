@@ -10,7 +10,7 @@ from jitguard.findings.stale.links import link_of
 from jitguard.findings.stale.modules import module_path
 from jitguard.findings.stale.removed import Link, Removed, family_of
 from jitguard.findings.stale.sightings import PARSED_LANGUAGES, seemingly_declared
-from jitguard.findings.stale.uses import Reader, Stale, Use
+from jitguard.findings.stale.uses import Reader, Stale, Use, word_count
 from jitguard.git.repository import decode
 from jitguard.git.search import Hit
 from jitguard.syntax.code import WORD, compiled
@@ -23,7 +23,8 @@ from jitguard.syntax.mentions import offsets_of
 _MOST_FILES = 40
 """Of those that hold the name, how many are read."""
 _MOST_USERS = 6
-"""A name that more files still use is more likely supplied in a way that cannot be seen than forgotten."""
+"""So many files are seldom all forgotten."""
+_MOST_SHOWN = 10
 _UNPARSED_DEFINITION = rb"\b(?:fun|func|def|function|class|object|val|var|let|const|define|message|enum|struct)\s++$"
 
 
@@ -46,13 +47,22 @@ def stale_uses(candidate: Candidate, reader: Reader, hits: list[Hit]) -> Iterato
     users = {use.path for use, _ in linked if reader.kind(use.path) is not FileKind.DOCS}
     is_written_anew = any(reader.is_new(use.path, use.line) and use.role is Role.CODE for use, _ in linked)
     is_everywhere = len(by_file) > _MOST_FILES and bool(removed.declaration.owner)
-    if is_everywhere or len(users) > _MOST_USERS or is_written_anew:
+    if is_everywhere or (len(users) > _MOST_USERS and _may_be_supplied(removed, reader)) or is_written_anew:
         linked = [(use, link) for use, link in linked if link is Link.SURE]
     fate = _fate(candidate, removed, reader)
-    for use, _ in linked:
+    shown = sorted({use.path for use, _ in linked}, key=lambda path: (path not in users, path))[:_MOST_SHOWN]
+    for use in (use for use, _ in linked if use.path in shown):
         own = reader.declared(use.path, removed.name) if removed.family == "c" else []
         verb = "declares" if any(d.form is Form.PROTOTYPE and d.line == use.line for d in own) else "uses"
         yield Stale(use, f"still {verb} {quoted(removed.name)}, {fate}")
+
+
+def _may_be_supplied(removed: Removed, reader: Reader) -> bool:
+    """Whether a library, a macro or a generator could now give the name, where no parse sees it."""
+    if removed.declaration.owner or word_count(removed.name) < 2:
+        return True
+    added = (hunk.added for file in reader.inspection.change.files for hunk in file.diff.hunks)
+    return any(b"##" in text or offsets_of(removed.name, text) for text in added)
 
 
 def _confirmed(candidate: Candidate, reader: Reader) -> Removed | None:
