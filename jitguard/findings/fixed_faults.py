@@ -15,7 +15,7 @@ from jitguard.syntax.code import Code
 from jitguard.syntax.languages import language_of
 from jitguard.syntax.passages import Tokens
 
-_LATEST = 200
+_LATEST, _LATEST_IN_HOOK = 200, 30
 """Commits of the whole repository that are read without a store."""
 
 
@@ -83,7 +83,8 @@ def _likely_fixes(files: Sequence[ChangedFile], inspection: Inspection) -> Itera
 
     repository, clock = inspection.project.repository, inspection.clock
     messages = MessageRules(inspection.project.settings.fixes)
-    latest = latest_commits(repository, parent, _LATEST, timeout=clock.remaining())
+    count = _LATEST if clock.deadline is None else _LATEST_IN_HOOK
+    latest = latest_commits(repository, parent, count, timeout=clock.remaining())
     fixes = [commit for commit in latest if commit.parent and messages.evidence(commit.message)]
     for commit, diffs in zip(fixes, commit_diffs(repository, fixes, deadline=clock.deadline), strict=True):
         for diff in diffs:

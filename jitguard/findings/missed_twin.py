@@ -110,7 +110,7 @@ def _severity(twin: _Twin, edit: _Edit, correction: "Correction", *, is_file_cha
     is_close = min(copy.above, copy.below) >= _ALIKE_AROUND and copy.likeness >= (
         _CLOSE if copy.names >= 2 else _VERY_CLOSE
     )
-    if is_same_line or (is_close and not copy.lacks_a_variable and _stands_alone(edit)):
+    if not copy.lacks_a_variable and (is_same_line or (is_close and _stands_alone(edit))):
         return "warning" if correction.may_mend else "note"
     return None
 
