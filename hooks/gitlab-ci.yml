@@ -1,6 +1,6 @@
 # jitguard for GitLab CI: trains on the default branch and gates merge requests.
 # Include this file, and set the variable JITGUARD_SOURCE to what pip should install:
-# git+<JITGUARD_GIT_URL>@<COMMIT>. JITGUARD_OPTIONS adds options to the gate, such as --advisory.
+# git+<JITGUARD_GIT_URL>@<COMMIT>. JITGUARD_OPTIONS adds options to the gate, such as --advisory or --coverage FILE.
 
 .jitguard:
   image: python:3.12

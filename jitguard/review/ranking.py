@@ -6,6 +6,7 @@ from contextlib import suppress
 from math import ceil
 
 from jitguard.changes.change import Change
+from jitguard.git.blame import count_commits
 from jitguard.git.commits import Commit
 from jitguard.history.store import History
 from jitguard.history.update import open_history
@@ -19,13 +20,16 @@ from jitguard.review.scoring import standing
 
 _LEAST_BATCH = 50
 """Each batch reads the tree afresh, and fewer commits are not worth that."""
-_LEAST_FOR_STORE = 100
-"""Without a store, the rules walk git's log for each commit. So many walks take longer than mining it all once."""
+_LEAST_FOR_STORE = 10
+_MINED_PER_RANKED, _ALWAYS_WORTH_STORE = 80, 150
+"""Without a store, the rules read git's log for each commit, which costs as much as mining many commits."""
 
 
 def history_for(project: Project, commits: int, tip: str, progress: Progress) -> History | None:
     """A new store, if ranking so many commits is quicker with one."""
     if commits < _LEAST_FOR_STORE or project.repository.is_shallow:
+        return None
+    if commits < _ALWAYS_WORTH_STORE and commits * _MINED_PER_RANKED < count_commits(project.repository, [tip], ()):
         return None
     # Where the repository cannot be written to, git still answers.
     with suppress(OSError, sqlite3.Error), mined_history(project, tip, progress):
