@@ -217,6 +217,12 @@ HARMLESS = {
         {"cart.rb": "class Cart\n  def tax_rate\n  end\nend\n", "a.rb": "options[:tax_rate]\n"},
         {"cart.rb": "class Cart\nend\n"},
     ),
+    "stub in a test": ({"tests/t.py": METHOD % "tax_rate", "a.py": "x.tax_rate()\n"}, {"tests/t.py": "\n"}),
+    "supplied on demand": (
+        CART | {"a.py": USER},
+        {"shop/cart.py": "import old\ndef __getattr__(name):\n    return {'subtotal': old.total}[name]\n"},
+    ),
+    "route in a docstring": ({"a.py": '"""\n@app.route("/cart")\n"""\n', "b.js": "fetch('/cart')\n"}, {"a.py": "\n"}),
     "java library type": (
         {"s/Duration.java": "package s;\nclass Duration {}\n", "s/A.java": "package s;\nimport java.time.Duration;\n"},
         {"s/Duration.java": None},

@@ -6,19 +6,20 @@ def _words(text: str) -> frozenset[bytes]:
 
 
 MEMBERS = _words(
-    "add addall addeventlistener all any append apply args asref assign begin body build bytes call cancel catch cause "
-    "class clear clone close code compare compareto compile concat connect contains containskey content context copy "
-    "count create data debug decode default delete dispose done drop dump each emit empty encode end endswith entries "
-    "equals error errors exec execute exists extend fetch file filename fill filter find first flags flush foreach "
-    "format from get getbytes getclass getcontext getdata getfile getid getinstance getkey getmessage getname getpath "
-    "getproperty getstring gettext gettype getvalue group has hash hashcode hasnext head headers host index indexof "
-    "info init insert instance into isempty isenabled isvalid items iter iterator join json key keys kind last len "
-    "length line list load lock log lower map match matches max merge message method min mode name new next now open "
-    "options params parent parse path peek poll pop port position post print push put query range read readline reduce "
-    "remove removeall render replace request reset resolve response result reverse run save search seek send set "
-    "setdefault setname settext setup setvalue shift size slice sort split start startswith state status stop stream "
-    "string strip substring sum take teardown test text then time timeout title toarray tojson tolist tos tostring "
-    "shutdown trim type unlock unwrap update upper url value valueof values version wait warn warning write"
+    "add addall addeventlistener all any append apply args asref assign begin body build bytes call cancel catch "
+    "cause class clear clone close code compare compareto compile concat connect contains containskey content context "
+    "copy count create data debug decode default delete dispose done drop dump each emit empty encode end endswith "
+    "entries equals error errors exec execute exists extend fetch file filename fill filter find first flags flush "
+    "foreach format from get getbytes getclass getcontext getdata getfile getid getinstance getkey getmessage getmut "
+    "getname getpath getproperty getref getstring gettext gettype getvalue group has hash hashcode hasnext head "
+    "headers host index indexof info init insert instance into isempty isenabled isvalid items iter iterator join "
+    "json key keys kind last len length line list load lock log lower map match matches max merge message method min "
+    "mode name new next now open options params parent parse path peek poll pop port position post print push put "
+    "query range read readline reduce remove removeall render replace request reset resolve response result reverse "
+    "run save search seek send set setdefault setname settext setup setvalue shift shutdown size slice sort split "
+    "start startswith state status stop stream string strip substring sum take teardown test text then time timeout "
+    "title toarray tojson tolist tos tostring trim type unlock unwrap update upper url value valueof values version "
+    "wait warn warning write"
 )
 """In lower case and without underscores."""
 

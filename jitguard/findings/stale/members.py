@@ -37,6 +37,8 @@ def link_to_member(
         if is_common and removed.inherits:
             return Link.NONE
         return Link.LIKELY if knows_owner or word_count(name) > 2 else Link.NONE
+    if use.before.endswith(b"::") and removed.family == "rust":
+        return Link.NONE
     if b"static " in removed.declaration.statement.partition(name)[0]:
         return Link.NONE
     types = _types_of(receiver, text) if receiver else set()

@@ -36,6 +36,13 @@ def stale_uses(candidate: Candidate, reader: Reader, hits: list[Hit]) -> Iterato
     is_ambiguous = _is_defined_elsewhere(removed, reader, by_file)
     if is_ambiguous and not removed.is_final:
         return
+    if candidate.file.sorting.kind is FileKind.TEST:
+        # Only tests use what tests define, and a stub's members are named after those of the real thing.
+        by_file = {
+            path: of_file
+            for path, of_file in by_file.items()
+            if reader.kind(path) is FileKind.TEST and removed.declaration.owner in reader.text(path)
+        }
     clues = removed.clues
     nearest = sorted(by_file, key=lambda path: not removed.is_near(path, by_file[path], clues))
     linked: list[tuple[Use, Link]] = []
@@ -78,6 +85,8 @@ def _confirmed(candidate: Candidate, reader: Reader) -> Removed | None:
     if declaration.owner == b"_" and candidate.language in SCRIPTS:
         return None
     if declaration.owner and any(d.form is Form.IMPORT for d in after.of(declaration.owner)):
+        return None
+    if b"\ndef __getattr__(" in new and offsets_of(name, new.partition(b"\ndef __getattr__(")[2]):
         return None
     siblings = reader.paths_named(decode(name)) if file.diff.old_path.endswith("__init__.py") else []
     if any(module_path(path) == join(dirname(file.diff.old_path), decode(name)) for path in siblings):

@@ -34,6 +34,8 @@ def leads(file: ChangedFile) -> Iterator[Lead]:
         for number, line in enumerate(hunk.removed.split(b"\n"), hunk.old_start):
             fate = f"which this change removes from {file.diff.old_path}:{number + 1}"
             for route in _routes_on(line):
+                if file.edits and not file.edits.old.code.get(number, b"").strip():
+                    break
                 needle = max(compiled(_PARAMETER).split(route), key=len).rstrip(b"/")
                 if len(needle) > 2 and _shape(route) not in shapes:
                     if hunk.old_count == hunk.new_count == len(added) == 1:
