@@ -13,7 +13,7 @@ from jitguard.findings.stale.sightings import PARSED_LANGUAGES, seemingly_declar
 from jitguard.findings.stale.uses import Reader, Stale, Use, word_count
 from jitguard.git.repository import decode
 from jitguard.git.search import Hit
-from jitguard.syntax.code import WORD, compiled
+from jitguard.syntax.code import compiled
 from jitguard.syntax.definitions.declarations import Form
 from jitguard.syntax.kinds import FileKind
 from jitguard.syntax.languages import language_of
@@ -130,9 +130,9 @@ def _fate(candidate: Candidate, removed: Removed, reader: Reader) -> str:
     if removed.declaration.form is Form.IMPORT:
         return f"whose import this change removes from {removed.path}"
     place = f"{removed.path}:{candidate.line + 1}"
-    words = WORD.findall(removed.old.split(b"\n")[candidate.line])
+    words = compiled(rb"\w++").findall(removed.old.split(b"\n")[candidate.line])
     for number, line in enumerate(candidate.hunk.added.split(b"\n"), candidate.hunk.new_start):
-        new_words = WORD.findall(line)
+        new_words = compiled(rb"\w++").findall(line)
         differing = {(old, new) for old, new in zip(words, new_words, strict=False) if old != new}
         if len(words) == len(new_words) and len(differing) == 1:
             ((old, new),) = differing
