@@ -223,6 +223,13 @@ HARMLESS = {
         {"shop/cart.py": "import old\ndef __getattr__(name):\n    return {'subtotal': old.total}[name]\n"},
     ),
     "route in a docstring": ({"a.py": '"""\n@app.route("/cart")\n"""\n', "b.js": "fetch('/cart')\n"}, {"a.py": "\n"}),
+    "moved to a parent class": (
+        {"A.java": "class A extends B {\n  private int taxRate;\n  int f() { return taxRate; }\n}\n"},
+        {
+            "A.java": "class A extends B {\n  int f() { return taxRate; }\n}\n",
+            "B.java": "class B {\n  protected int taxRate;\n}\n",
+        },
+    ),
     "java library type": (
         {"s/Duration.java": "package s;\nclass Duration {}\n", "s/A.java": "package s;\nimport java.time.Duration;\n"},
         {"s/Duration.java": None},

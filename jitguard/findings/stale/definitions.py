@@ -58,7 +58,9 @@ def leads(inspection: Inspection) -> list[Lead]:
             is_covered = not new and text[:1].isspace() and word_count(candidate.name) < 3 and b"class " not in text
             if offsets_of(candidate.name, new) if is_private else not is_covered:
                 topic = b"" if new else encode(file.diff.old_path)
-                lead = Lead(candidate.name, partial(_follow, candidate), file.path if is_private else "", topic)
+                # A private member may have moved up to a parent class, which only a search shows.
+                is_alone = is_private and not (b"private " in text and b" extends " in new)
+                lead = Lead(candidate.name, partial(_follow, candidate), file.path if is_alone else "", topic)
                 found.append((_indentation(text), lead))
     return [lead for _, lead in sorted(found, key=lambda entry: entry[0])]
 

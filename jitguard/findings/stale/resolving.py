@@ -43,6 +43,8 @@ def stale_uses(candidate: Candidate, reader: Reader, hits: list[Hit]) -> Iterato
             for path, of_file in by_file.items()
             if reader.kind(path) is FileKind.TEST and removed.declaration.owner in reader.text(path)
         }
+    if removed.declaration.statement.lstrip().startswith(b"private ") and removed.family in ("java", "php", "script"):
+        by_file = {path: of_file for path, of_file in by_file.items() if path == removed.new_path}
     clues = removed.clues
     nearest = sorted(by_file, key=lambda path: not removed.is_near(path, by_file[path], clues))
     linked: list[tuple[Use, Link]] = []
