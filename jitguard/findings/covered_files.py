@@ -7,9 +7,8 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from jitguard.errors import JitguardError
 from jitguard.findings.coverage import ALTERNATIVES
-from jitguard.findings.inspection import Coverage
+from jitguard.findings.inspection import BadCoverage, Coverage
 
 _MOST_CANDIDATES = 200
 _TRIED_ROOTS = 20
@@ -54,7 +53,7 @@ class CoveredFiles:
             elif fitting and lines:
                 self.records.setdefault(fitting.pop(), []).append(lines)
         if not self.records and not self.ambiguous:
-            raise JitguardError(
+            raise BadCoverage(
                 f"the coverage report names none of this repository's files (one of its paths is {min(names)!r})",
                 "Give the report of this repository's tests.",
             )

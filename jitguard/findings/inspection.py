@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from jitguard.changes.change import Change
 from jitguard.changes.reading import ChangedFile
+from jitguard.errors import JitguardError
 from jitguard.findings.clock import Clock
 from jitguard.findings.past_edits import PastEdits
 from jitguard.findings.tree import Tree
@@ -15,6 +16,10 @@ from jitguard.syntax.kinds import FileKind
 
 Coverage = Mapping[str, Mapping[int, int]]
 """By a path as the report writes it: how often each line, counted from 1, ran."""
+
+
+class BadCoverage(JitguardError):
+    """A coverage report is not this repository's. Passing over that would pass untested code."""
 
 
 class Inspection(NamedTuple):

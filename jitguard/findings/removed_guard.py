@@ -1,6 +1,6 @@
 """`removed-guard`: a check, lock, clean-up or permission decorator is gone, with nothing in its place.
 
-This file has the quick look at the text that most changes do not get past. `lost_guards.py` parses the others.
+This file has the quick look at the text that most changes do not get past. `losses/guards.py` parses the others.
 """
 
 from collections import Counter
@@ -30,7 +30,7 @@ def find(inspection: Inspection) -> Iterator[Finding]:
         if file.edits and file.diff.blob and has_grammar(file.path) and (lines := _suspect_lines(file.edits))
     }
     if suspects:
-        from jitguard.findings.lost_guards import findings
+        from jitguard.findings.losses.guards import findings
 
         yield from findings(inspection, suspects)
 

@@ -1,21 +1,23 @@
 """Running the rules on a change, within a time limit, and finishing what they find."""
 
+import os
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from importlib import import_module
-from importlib.util import find_spec
 from typing import NamedTuple
 from zlib import adler32, crc32
 
 from jitguard.errors import JitguardError
 from jitguard.findings.dismissals import Dismissals
 from jitguard.findings.finding import Finding
-from jitguard.findings.inspection import Inspection
+from jitguard.findings.inspection import BadCoverage, Inspection
 from jitguard.findings.rules import RULES
 from jitguard.git.repository import encode
 from jitguard.wording import listed
 
+_NAMING_SECONDS = 0.08
+"""After this, the hook's further findings go without their function's name."""
 _LEAST_SECONDS = 0.02
 """What a rule gets even when the others have used up the time."""
 
@@ -36,7 +38,6 @@ class Run:
         self._late: list[str] = []
         self._notes: list[str] = []
         names = [name for name in RULES if name not in inspection.project.settings.findings.off]
-        names = [name for name in names if find_spec(f"{__package__}.{name.replace('-', '_')}")]
         if inspection.project.repository.is_shallow and (needy := [n for n in names if RULES[n].needs_history]):
             self._notes.append(f"this clone is shallow, so {listed(needy)} could not read the whole history")
         inspection.clock.deadline = self._end
@@ -51,20 +52,22 @@ class Run:
                 self._inspection.clock.deadline = now + max(_LEAST_SECONDS, share * (self._end - now))
             try:
                 found.extend(finding._replace(rule=name) for finding in findings)
-            except (TimeoutError, JitguardError) as error:
+            except Exception as error:
                 self._stopped(name, error)
-        self._inspection.clock.deadline = None
+        self._inspection.clock.deadline = None if self._end is None else time.monotonic() + _NAMING_SECONDS
         self._inspection.tree.close()
         if self._late:
             quicker = "" if self._inspection.past else ", and `jitguard train` makes the hook quicker"
             self._notes.append(f"{listed(self._late)} ran out of time; `jitguard check` has no limit{quicker}")
-        return Results(sorted(_finished(found, self._inspection), key=_importance), self._notes)
+        return Results(
+            sorted(_finished(sorted(found, key=_importance), self._inspection), key=_importance), self._notes
+        )
 
     def _start(self, name: str) -> Iterable[Finding]:
         try:
             module = import_module(f"{__package__}.{name.replace('-', '_')}")
             findings: Iterable[Finding] = module.find(self._inspection)
-        except (TimeoutError, JitguardError) as error:
+        except Exception as error:
             self._stopped(name, error)
             return ()
         return findings
@@ -72,15 +75,22 @@ class Run:
     def _stopped(self, name: str, error: Exception) -> None:
         if isinstance(error, TimeoutError):
             self._late.append(name)
-        else:
+        elif isinstance(error, BadCoverage):
+            raise error
+        elif isinstance(error, JitguardError):
             self._notes.append(f"{name} could not run: {error}")
+        elif os.environ.get("JITGUARD_DEBUG"):
+            raise error
+        else:
+            # A fault in one rule must not cost the score and the other rules.
+            self._notes.append(f"{name} failed with {error!r}; please report it, with what JITGUARD_DEBUG=1 prints")
 
 
 def _finished(findings: list[Finding], inspection: Inspection) -> Iterator[Finding]:
     """With their functions, fingerprints and dismissals."""
     if not findings:
         return
-    from jitguard.syntax.definitions.lookup import functions_at
+    from jitguard.syntax.definitions.nodes import function_names
 
     dismissals = Dismissals(inspection)
     by_path: dict[str, list[Finding]] = {}
@@ -89,7 +99,9 @@ def _finished(findings: list[Finding], inspection: Inspection) -> Iterator[Findi
     for path, of_file in by_path.items():
         code = inspection.tree.code(path)
         lines = code.text.split(b"\n") if code else []
-        functions = functions_at(path, code.text, [finding.line - 1 for finding in of_file]) if code else {}
+        functions = {}
+        if code and inspection.clock.remaining() != 0:
+            functions = function_names(path, code, [finding.line - 1 for finding in of_file])
         seen: Counter[bytes] = Counter()
         for finding in sorted(of_file, key=lambda finding: finding.line):
             function = finding.function or functions.get(finding.line - 1)

@@ -1,6 +1,6 @@
 """`weakened-test`: a test or assertion is deleted, commented out or skipped while the code that it tests stays.
 
-This file has the quick look at the text that most changes do not get past. `lost_tests.py` parses the others.
+This file has the quick look at the text that most changes do not get past. `losses/tests.py` parses the others.
 """
 
 from collections.abc import Iterator
@@ -31,7 +31,7 @@ def find(inspection: Inspection) -> Iterator[Finding]:
     skipping = {file.path for file in files if file.diff.old_blob and _may_skip(file)}
     losing = {file.path for file in files if _may_lose(file)}
     if skipping or losing:
-        from jitguard.findings.lost_tests import findings
+        from jitguard.findings.losses.tests import findings
 
         yield from findings(inspection, files, skipping, losing)
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from jitguard.syntax import nodes
 from jitguard.syntax.code import compiled
-from jitguard.syntax.nodes import Parse, field, parts, text_of
+from jitguard.syntax.definitions import nodes
+from jitguard.syntax.definitions.nodes import Parse, field, parts, text_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node

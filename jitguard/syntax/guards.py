@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from typing import TYPE_CHECKING, NamedTuple
 
-from jitguard.syntax import nodes
 from jitguard.syntax.code import WORD, compiled
+from jitguard.syntax.definitions import nodes
+from jitguard.syntax.definitions.nodes import field, parts, text_of, unwrapped
 from jitguard.syntax.guard_words import ASSERTING, CLEANING, ENDING, LOCKING, LOCKS, PROTECTING, is_permission, spelled
-from jitguard.syntax.nodes import field, parts, text_of, unwrapped
 
 if TYPE_CHECKING:
     from tree_sitter import Node

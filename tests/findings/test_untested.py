@@ -67,7 +67,8 @@ def test_with_coverage_the_new_lines_that_never_ran_are_given(repo):
     assert assessed(repo, {"a.py": runs})[0] == [("note", 3, "has new code, but is not in the coverage report")]
     ((severity, _, message),) = assessed(repo, {"src/cart.py": {**runs, 40: 1}})[0]
     assert severity == "note" and "lists line 40" in message
-    assert any("names none of this repository's files" in note for note in assessed(repo, {"b.py": runs})[1])
+    with pytest.raises(JitguardError, match="names none of this repository's files"):
+        assessed(repo, {"b.py": runs})
 
 
 @pytest.mark.parametrize(

@@ -5,15 +5,15 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
-from jitguard.findings.changed_code import ChangedCode, names_in
 from jitguard.findings.inspection import Inspection
+from jitguard.findings.losses.changed_code import ChangedCode, names_in
 from jitguard.git.repository import encode
-from jitguard.syntax import nodes
 from jitguard.syntax.cases import Case, cases_at
 from jitguard.syntax.code import WORD, compiled
+from jitguard.syntax.definitions import nodes
+from jitguard.syntax.definitions.nodes import Parse
 from jitguard.syntax.guard_words import spelled
 from jitguard.syntax.kinds import FileKind
-from jitguard.syntax.nodes import Parse
 
 _FEW_LINES, _SOME_LINES = 4, 12
 """Of source. A change that drops more may well drop the behaviour that a test was about."""

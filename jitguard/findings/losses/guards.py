@@ -5,12 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from jitguard.findings.changed_code import ChangedCode, names_in
-from jitguard.findings.edited_function import EditedFunction, edited_functions
 from jitguard.findings.finding import Finding, quoted
 from jitguard.findings.inspection import Inspection
-from jitguard.syntax import nodes
+from jitguard.findings.losses.changed_code import ChangedCode, names_in
+from jitguard.findings.losses.edited_function import EditedFunction, edited_functions
 from jitguard.syntax.code import compiled
+from jitguard.syntax.definitions import nodes
 from jitguard.syntax.guard_words import is_permission
 from jitguard.syntax.guards import Guard, GuardKind
 from jitguard.syntax.kinds import FileKind

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from jitguard.findings.changed_code import ChangedCode, names_in, new_lines
-from jitguard.syntax import nodes
+from jitguard.findings.losses.changed_code import ChangedCode, names_in, new_lines
 from jitguard.syntax.code import compiled
+from jitguard.syntax.definitions import nodes
+from jitguard.syntax.definitions.nodes import Parse, lines_of
 from jitguard.syntax.guard_words import is_permission, spelled
 from jitguard.syntax.guards import Guard, GuardKind, guards_of
-from jitguard.syntax.nodes import Parse, lines_of
 from jitguard.syntax.passages import is_name
 from jitguard.syntax.tokens import tokens_of
 

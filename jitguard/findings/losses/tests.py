@@ -6,12 +6,11 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from jitguard.changes.reading import ChangedFile
-from jitguard.findings.changed_code import ChangedCode, names_in, new_lines, old_lines
 from jitguard.findings.clock import Clock
 from jitguard.findings.finding import Finding, Severity, quoted
 from jitguard.findings.inspection import Inspection
-from jitguard.findings.tested_code import TestedCode
-from jitguard.syntax import nodes
+from jitguard.findings.losses.changed_code import ChangedCode, names_in, new_lines, old_lines
+from jitguard.findings.losses.tested_code import TestedCode
 from jitguard.syntax.cases import (
     FOCUSING,
     RETURNING,
@@ -23,7 +22,8 @@ from jitguard.syntax.cases import (
     is_conditional,
 )
 from jitguard.syntax.code import compiled
-from jitguard.syntax.nodes import Parse
+from jitguard.syntax.definitions import nodes
+from jitguard.syntax.definitions.nodes import Parse
 from jitguard.wording import counted
 
 if TYPE_CHECKING:

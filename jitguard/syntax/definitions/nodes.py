@@ -182,3 +182,14 @@ def extent_of(definition: "Node") -> range:
     """A definition's lines, with those of its decorators."""
     lines = lines_of(definition)
     return range(min([lines.start, *(lines_of(node).start for node in decorators_of(definition))]), lines.stop)
+
+
+def function_names(path: str, code: Code, lines: Sequence[int]) -> dict[int, str]:
+    """For those of `lines` that lie below the first line of a named function, the innermost one's name."""
+    parsed = parse(path, code)
+    names = {}
+    for node in parsed.at(sorted(lines)) if parsed else ():
+        if (node.type in FUNCTIONS or node.type in CLOSURES) and (name := name_of(node)):
+            inside = lines_of(node)[1:]
+            names |= {line: name.decode(errors="replace") for line in lines if line in inside}
+    return names
