@@ -187,7 +187,7 @@ def extent_of(definition: "Node") -> range:
 def function_names(path: str, code: Code, lines: Sequence[int]) -> dict[int, str]:
     """For those of `lines` that lie below the first line of a named function, the innermost one's name."""
     parsed = parse(path, code)
-    names = {}
+    names: dict[int, str] = {}
     for node in parsed.at(sorted(lines)) if parsed else ():
         if (node.type in FUNCTIONS or node.type in CLOSURES) and (name := name_of(node)):
             inside = lines_of(node)[1:]
