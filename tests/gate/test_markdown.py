@@ -101,8 +101,9 @@ def test_a_huge_change_fits_one_screen_and_one_comment(text):
 
 def test_a_coverage_report_is_read(repo):
     gate = branch(repo, RISKY)
-    repo.write({"lcov.info": "SF:src/big0.py\nDA:1,1\nend_of_record\n"})
-    assert gate("--coverage", "lcov.info")["status"] == "scored"
+    repo.write({"lcov.info": "SF:src/big0.py\nDA:1,1\nDA:2,0\nDA:3,0\nDA:4,0\nend_of_record\n"})
+    findings = gate("--coverage", "lcov.info")["findings"]
+    assert ("untested", "src/big0.py", 2) in [(f["rule"], f["path"], f["line"]) for f in findings]
     missing = repo.jitguard("gate", "--base", "main", "--coverage", "none.info")
     assert missing.code == 2 and "none.info" in missing.err
 
