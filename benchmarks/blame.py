@@ -1,13 +1,13 @@
 """The blame test: every SZZ variant beside the peers, on fixes whose authors named the introducer.
 
-python -m benchmarks.blame CLONES DATA [--set rosa]
+python -m benchmarks.blame CLONES DATA [--set rosa] [--szz ma --szz ra]
 
 No variant reads a fix's message. A project that the ranker learned from is scored by a model fitted without it.
 """
 
 import argparse
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
 from pathlib import Path
 from typing import get_args
@@ -26,7 +26,7 @@ Answers = dict[str, dict[str, set[str]]]
 """By tool, then by fix."""
 
 
-def own_answers(cases: list[Case], clones: Path, unseen: Mapping[str, RankerModel]) -> Answers:
+def own_answers(cases: list[Case], clones: Path, variants: Sequence[str], unseen: Mapping[str, RankerModel]) -> Answers:
     """From the store in the repositories that were mined to learn from, and from `git blame` in all others."""
     answers: Answers = defaultdict(dict)
     for clone, own in by_clone(cases, clones).items():
@@ -37,7 +37,7 @@ def own_answers(cases: list[Case], clones: Path, unseen: Mapping[str, RankerMode
                 graph = BlameGraph(repository, project.settings.paths) if history is None else StoredGraph(history)
                 ignored = ignored_revisions(project.repository.files_at("HEAD"))
                 # Ranked SZZ first: its lines cover the others', which then need few blames of their own.
-                for variant in reversed(get_args(Variant)):
+                for variant in (variant for variant in reversed(get_args(Variant)) if variant in variants):
                     trace = make_tracer(project, graph, variant, ignored, unseen.get(own[0].project))
                     for case in own:
                         suspects = trace(case.fix).suspects()[: 1 if variant == "ranked" else None]
@@ -58,12 +58,15 @@ def main() -> None:
     parser.add_argument("clones", type=Path)
     parser.add_argument("data", type=Path)
     parser.add_argument("--set", choices=TEST_SETS, action="append", dest="sets")
+    parser.add_argument("--szz", choices=get_args(Variant), action="append", dest="variants")
     arguments = parser.parse_args()
-    unseen = without_each_project(learning_examples(arguments.clones, arguments.data))
+    variants = arguments.variants or get_args(Variant)
+    unseen = without_each_project(learning_examples(arguments.clones, arguments.data)) if "ranked" in variants else {}
     for name in arguments.sets or TEST_SETS:
         cases = read_cases(arguments.data, name)
         print(f"\n{f'{name} ({len(cases)} fixes)':<32}{'Precision':>10}{'Recall':>8}{'F1':>8}")
-        for tool, answers in (own_answers(cases, arguments.clones, unseen) | peer_answers(arguments.data)).items():
+        own = own_answers(cases, arguments.clones, variants, unseen)
+        for tool, answers in (own | peer_answers(arguments.data)).items():
             if all(case.fix in answers for case in cases):
                 precision, recall, f1 = score(cases, answers)
                 print(f"{tool:<32}{precision:>10.3f}{recall:>8.3f}{f1:>8.3f}", flush=True)

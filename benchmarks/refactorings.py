@@ -98,7 +98,7 @@ def changed_files(oracle: Repository, row: Row) -> Iterator[tuple[FileDiff, byte
 def detect(files: list[tuple[FileDiff, bytes, bytes]]) -> list[Refactoring]:
     versions: list[Versions] = []
     for position, (diff, old, new) in enumerate(files):
-        if is_readable(diff.old_path, old) and is_readable(diff.path, new):
+        if all(is_readable(path, text) for path, text in ((diff.old_path, old), (diff.path, new)) if text):
             removed = [range(hunk.old_start, hunk.old_start + hunk.old_count) for hunk in diff.hunks]
             added = [range(hunk.new_start, hunk.new_start + hunk.new_count) for hunk in diff.hunks]
             with suppress(SyntaxError):

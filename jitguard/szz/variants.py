@@ -14,7 +14,7 @@ from jitguard.git.repository import Repository
 from jitguard.settings import PAPER_VARIANTS
 from jitguard.syntax.blocks import Layout
 from jitguard.syntax.code import SPACES, Code
-from jitguard.syntax.definitions.grammars import has_grammar
+from jitguard.syntax.definitions.grammars import has_grammar, may_have_grammar
 from jitguard.syntax.definitions.versions import is_readable
 from jitguard.szz.hints import Hints
 from jitguard.szz.refactorings.refactored import Refactored
@@ -42,6 +42,7 @@ class Detour(NamedTuple):
     reason: str
     file: int
     lines: tuple[int, ...]
+    is_refactoring: bool = False
 
 
 def ignored_revisions(read: Callable[[str], bytes | None]) -> frozenset[str]:
@@ -73,12 +74,10 @@ class Judge:
         has_failed = fix.commit.oid == self._fix and not self._refactored.unparsed.isdisjoint(
             (file.path, file.old_path)
         )
-        is_parsed = has_grammar(file.path) and not has_failed and file.kind.is_written_here
-        return (
-            self._variant.name
-            if is_parsed and (not file.deleted or is_readable(file.path, self._text(file.old_blob)))
-            else "ma"
-        )
+        if has_failed or not file.kind.is_written_here or not may_have_grammar(file.path):
+            return "ma"
+        is_known = not file.deleted and has_grammar(file.path)
+        return self._variant.name if is_known or is_readable(file.path, self._text(file.old_blob)) else "ma"
 
     def buggy_lines(self, fix: CommitRecord, position: int) -> list[int]:
         """The lines, among those that a fix removes from a file, that can have held the bug."""
@@ -128,7 +127,7 @@ class Judge:
         ):
             return Detour("formatting", source.file, self._joined(file, line, source))
         carried = refactorings and self._variant.skips_refactorings and self._refactored.source(mined, position, line)
-        return Detour(*carried) if carried else None
+        return Detour(*carried, is_refactoring=True) if carried else None
 
     def _keeps_meaning(self, file: FileRecord, line: int, source: Source) -> bool:
         before, after = (self._layout(blob, file.path) for blob in (file.old_blob, file.blob))

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from jitguard.changes.edits import Carry
 from jitguard.changes.records import CommitRecord
 from jitguard.git.patch import Content
 from jitguard.syntax.kinds import FileKind
@@ -15,6 +16,8 @@ MAX_FILES = 100
 MAX_LINES = 2_000
 MAX_STEPS = 50
 """The work per fix is bounded: files and lines followed, and commits stepped over for each line."""
+BIG_MOVE = 100
+"""Lines that one commit moves. The code behind such a move is old and has many authors, who are seldom to blame."""
 
 
 class Step(NamedTuple):
@@ -53,14 +56,17 @@ class Trace(NamedTuple):
     """Fixed files with a version that is missing or too large, so that some lines have no known origin."""
     ranking: Sequence[Suspect] = ()
     """From ranked SZZ alone, likeliest first. `lines` are then those of the first."""
+    outranked: frozenset[str] = frozenset()
+    """Authors of lines that a big move carried, who are not accused because a later author of that code is."""
 
     def suspects(self) -> list[Suspect]:
-        """The ranking or, from a classic variant, the author of every line, those with most lines first."""
+        """The ranking or, from a classic variant, the authors of the lines, those with most lines first."""
         if self.ranking:
             return list(self.ranking)
         by_commit: dict[str, list[BlamedLine]] = defaultdict(list)
         for line in self.lines:
-            by_commit[line.origin.commit].append(line)
+            if line.origin.commit not in self.outranked:
+                by_commit[line.origin.commit].append(line)
         total = len({(line.path, line.line) for line in self.lines})
         suspects = []
         for oid, lines in sorted(by_commit.items(), key=lambda item: -len(item[1])):
@@ -78,6 +84,7 @@ class Walker:
         self._restorations = restorations
         self.graph = graph
         self.judge = judge
+        self._big_moves: dict[Step, bool] = {}
 
     def trace(self, oid: str) -> Trace:
         fix = self.graph.mined(oid)
@@ -94,7 +101,7 @@ class Walker:
         blamed = self.follow(fix, suspects, unread)
         bounded |= any(len(line.stepped_over) >= MAX_STEPS for line in blamed)
         variants = {fix.files[position].path: self.judge.variant_for(fix, position) for position in suspects}
-        return Trace(oid, blamed, variants, bounded, sorted(unread))
+        return Trace(oid, blamed, variants, bounded, sorted(unread), outranked=self._outranked(blamed))
 
     def fixed_files(self, fix: CommitRecord) -> list[int]:
         """The positions of a fix's source files or, if it has none, of all its text files."""
@@ -126,7 +133,10 @@ class Walker:
                     may_go_on = there is not None and len(steps) < MAX_STEPS
                     detour = self.judge.detour(mined, there or 0, place.line) if may_go_on else None
                     if detour:
-                        trail = (path, fixed_line, (*steps, Step(place.commit, detour.reason)))
+                        step = Step(place.commit, detour.reason)
+                        if detour.is_refactoring and step not in self._big_moves:
+                            self._big_moves[step] = _moved_lines(mined) >= BIG_MOVE
+                        trail = (path, fixed_line, (*steps, step))
                         frontier[place.commit, detour.file] += [(earlier, trail) for earlier in detour.lines]
                     elif may_go_on and (removal := self._removal(place, there or 0)):
                         steps_back = (*steps, Step(place.commit, PUT_BACK), Step(removal.commit, TOOK_OUT))
@@ -137,8 +147,26 @@ class Walker:
                         blamed.append(BlamedLine(path, fixed_line, place, steps))
         return sorted(set(blamed))
 
+    def _outranked(self, blamed: Sequence[BlamedLine]) -> frozenset[str]:
+        """A big move stands for one author: the mover if it wrote a blamed line, or else the latest before it."""
+        accused: set[str] = set()
+        behind: dict[str, set[str]] = defaultdict(set)
+        for line in blamed:
+            move = next((step.commit for step in line.stepped_over if self._big_moves.get(step)), None)
+            (behind[move] if move else accused).add(line.origin.commit)
+        latest = {
+            max(authors, key=lambda oid: (self.graph.mined(oid).commit.commit_time, oid))
+            for move, authors in behind.items()
+            if move not in accused
+        }
+        return frozenset().union(*behind.values()) - accused - latest
+
     def _removal(self, place: Origin, position: int) -> Removal | None:
         return self._restorations.removal(place.commit, position, place.line) if self._restorations else None
+
+
+def _moved_lines(mined: CommitRecord) -> int:
+    return sum(run.length for file in mined.files for run in file.carried_runs() if run.carry == Carry.MOVED)
 
 
 def position_of(mined: CommitRecord, path: str) -> int | None:

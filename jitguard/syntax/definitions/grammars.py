@@ -2,8 +2,9 @@
 
 A file in `queries/` has two parts. The first captures each `@type`, `@function` or `@field` with its
 `@name`, and where needed its `@body`, the `@owner` of a method written outside its type, the `@supers` of a
-type, and the file's `@package`. An `@attribute` is a field that a method creates by assigning to it. The
-second part, after `; locals`, captures each `@parameter` and `@variable`.
+type, and the file's `@package`. An `@attribute` is a field that a method creates by assigning to it. A `@literal`
+is an object that is a type only if it has methods. The second part, after `; locals`, captures each `@parameter`
+and `@variable`.
 """
 
 import os
@@ -49,13 +50,18 @@ GRAMMARS = {
 }
 
 
-def has_grammar(path: str) -> bool:
-    language = language_of(path)
+def has_grammar(path: str, text: bytes = b"") -> bool:
+    language = language_of(path, text)
     return language is not None and language.name in GRAMMARS
 
 
+def may_have_grammar(path: str) -> bool:
+    """Before a file is read: false if its name rules a grammar out, whatever its first line says."""
+    return has_grammar(path, b"#!python")
+
+
 def grammar_of(path: str, text: bytes) -> Grammar:
-    language = language_of(path)
+    language = language_of(path, text)
     assert language is not None
     is_cpp_header = path.endswith(".h") and (b"\nclass " in text or b"\nnamespace " in text or b"public:" in text)
     return _CPP if is_cpp_header else GRAMMARS[language.name]

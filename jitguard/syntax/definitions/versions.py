@@ -7,7 +7,7 @@ from functools import cached_property
 
 from jitguard.syntax.code import Code, compiled
 from jitguard.syntax.definitions.folding import Seam, seams_of
-from jitguard.syntax.definitions.grammars import grammar_of, has_grammar
+from jitguard.syntax.definitions.grammars import Grammar, grammar_of, has_grammar
 from jitguard.syntax.definitions.heads import function_from, head_above, is_head
 
 MAX_BYTES = 1_000_000
@@ -16,7 +16,7 @@ _MINIFIED_LINE_BYTES = 250
 
 def is_readable(path: str, text: bytes) -> bool:
     """Whether a file is worth giving to a parser: of a known language, and neither huge nor minified."""
-    return has_grammar(path) and len(text) <= min(MAX_BYTES, _MINIFIED_LINE_BYTES * (text.count(b"\n") + 4))
+    return has_grammar(path, text) and len(text) <= min(MAX_BYTES, _MINIFIED_LINE_BYTES * (text.count(b"\n") + 4))
 
 
 class Version:
@@ -28,12 +28,15 @@ class Version:
         self.changed = changed
         self.code = Code.of(path, text)
         self.language = self.code.language
-        self.grammar = grammar_of(path, text)
         self._starts = [lines.start for lines in changed]
         self._braces = self.language.name not in ("python", "ruby")
         self._names: dict[range, Counter[bytes]] = {}
         self._heads: dict[int, int | None] = {}
         self._blocks: dict[int, range] = {}
+
+    @cached_property
+    def grammar(self) -> Grammar:
+        return grammar_of(self.path, self.text)
 
     @cached_property
     def lines(self) -> list[bytes]:

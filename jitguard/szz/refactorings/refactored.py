@@ -12,7 +12,7 @@ from itertools import islice
 from jitguard.changes.edits import Carry, Source
 from jitguard.changes.records import CommitRecord, FileRecord, unpack_rows
 from jitguard.syntax.code import WORD
-from jitguard.syntax.definitions.grammars import has_grammar
+from jitguard.syntax.definitions.grammars import may_have_grammar
 from jitguard.syntax.definitions.outline import Outline
 from jitguard.syntax.definitions.versions import Version, is_readable
 from jitguard.syntax.imports import imports_of
@@ -26,6 +26,7 @@ _LONG_EXCERPT = 200
 _LONGEST_EXCERPT = 600
 """Lines that it is worth parsing to explain a few that moved to another file, and within one file."""
 _BLOCKS_NAMED = 8
+_FIXES_NAMED = 10
 """A block that plainly moved needs the parser only for the refactoring's name, which a long run never shows."""
 _SMALL_HELPER = 20
 _COLLECT_EVERY_BYTES = 8_000_000
@@ -47,6 +48,7 @@ class Refactored:
         self.unparsed: set[str] = set()
         """The paths of files that the current fix needed, but that were unfit to parse or past its bound."""
         self._fix = ""
+        self._fixes = 0
         self._uncollected = 0
         self._named: set[tuple[_Excerpt, ...]] = set()
         self._looks: set[tuple[_Excerpt, ...]] = set()
@@ -54,6 +56,7 @@ class Refactored:
     def start(self, fix: str) -> None:
         """Begin the allowance, and the record of failures, of another fix."""
         self._fix = fix
+        self._fixes += 1
         self._looks.clear()
         self.unparsed.clear()
         if self._uncollected > _COLLECT_EVERY_BYTES:
@@ -64,7 +67,7 @@ class Refactored:
     def source(self, mined: CommitRecord, position: int, line: int) -> Carried | None:
         """The old lines that an added line carries, if a refactoring is all that happened to it."""
         file = mined.files[position]
-        if not file.packed_features or not has_grammar(file.path):
+        if not file.packed_features or not may_have_grammar(file.path):
             return None
         hint = self._hints(file).get(line)
         if hint and hint.carry < Carry.MOVED:
@@ -96,7 +99,7 @@ class Refactored:
         hints = self._hints(mined.files[position])
         is_exact = hints.get(line) is not None
         is_block = is_exact and is_moved_block(origin.old, target.new, hints.companions(line, hint), line)
-        if is_block and len(self._named) >= _BLOCKS_NAMED:
+        if is_block and (len(self._named) >= _BLOCKS_NAMED or self._fixes > _FIXES_NAMED):
             return _moved_code(origin, target, hint, line)
         focus = {position: target.around(target.new, line)}
         focus[hint.file] = origin.around(origin.old, hint.line) | focus.get(hint.file, Focus())
@@ -177,15 +180,15 @@ class Refactored:
             if pair := self._pair(position, file):
                 self._uncollected += len(pair.old.text) + len(pair.new.text)
                 try:
-                    before = self._outline(pair.old, focus.old) if file.old_blob else None
-                    outlines.append((before, self._outline(pair.new, focus.new) if file.blob else None))
+                    before = self._outline(pair.old, focus.old) if pair.old.text else None
+                    outlines.append((before, self._outline(pair.new, focus.new) if pair.new.text else None))
                 except SyntaxError:
                     return None
         return LineMapping(outlines)
 
     def _read_pair(self, position: int, file: FileRecord) -> Pair | None:
         old, new = self._read(file.old_blob), self._read(file.blob)
-        if not is_readable(file.old_path, old) or not is_readable(file.path, new):
+        if not all(is_readable(path, text) for path, text in ((file.old_path, old), (file.path, new)) if text):
             return None
         spans = file.spans()
         removed = [range(start, start + count) for start, count, _, _ in spans]

@@ -3,6 +3,7 @@
 import pytest
 
 from jitguard.szz.refactorings.refactored import MAX_LOOKS
+from jitguard.szz.walk import BIG_MOVE
 from tests.szz.samples import SAMPLES
 
 
@@ -206,3 +207,52 @@ def test_a_fix_that_only_moves_a_little_code_accuses_whoever_placed_it(repo):
         "Basket.java": sample.text(sample.total, name="Basket"),
     }
     assert repo.introducers(repo.commit("Fix the missing total of baskets", moved)) == {bug}
+
+
+@pytest.mark.parametrize(("suffix", "interpreter"), [("py", "python3"), ("js", "node"), ("rb", "ruby")])
+def test_a_script_without_a_suffix_is_parsed_by_its_first_line(repo, suffix, interpreter):
+    sample, start = SAMPLES[suffix], f"#!/usr/bin/env {interpreter}\n"
+    renamed = sample.total.replace("count", "quantity")
+    found = story(
+        repo,
+        {"bin/cart": start + sample.text(sample.total, sample.other)},
+        {"bin/cart": start + sample.text(renamed, sample.other)},
+        {"bin/cart": start + sample.text(sample.other), "bin/till": start + sample.text(renamed, name="Till")},
+    )
+    assert {index: sorted(reason.split()[0] for reason in found[index]) for index in found} == {0: ["move", "rename"]}
+    assert repo.json("blame", "HEAD")["fixes"][0]["variants"] == {"bin/till": "ra"}
+
+
+def test_a_script_in_a_language_without_a_grammar_gets_ma(repo):
+    text = "#!/bin/sh\ntotal() {\n    check $count\n    echo $((count + 1))\n}\n"
+    assert story(repo, {"bin/cart": text}, {"bin/cart": text.replace("count", "quantity")}) == {1: []}
+    assert repo.json("blame", "HEAD")["fixes"][0]["variants"] == {"bin/cart": "ma"}
+
+
+def moved_with(repo, fillers, *, edit=""):
+    """Two authors write a function, a third commit moves it among others, and a fix changes lines of each."""
+    first = "def total(price, count):\n    check(price + 1)\n    record(count)\n    return price * count\n"
+    second = first.replace("record(count)", "record(count + 1)")
+    others = "".join(f"def step_{n}(price):\n    return stage_{n}(price)\n" for n in range(fillers))
+    rest = "".join(f"print(report_{n})\n" for n in range(300))
+    moved = second.replace("price * count", edit or "price * count")
+    return story(
+        repo,
+        {"cart.py": rest + first + others},
+        {"cart.py": rest + second + others},
+        {"cart.py": rest, "till.py": moved + others},
+    )
+
+
+def test_a_small_move_leads_to_every_author(repo):
+    assert set(moved_with(repo, 2)) == {0, 1}
+
+
+def test_a_big_move_leads_to_the_latest_author_alone(repo):
+    assert set(moved_with(repo, BIG_MOVE // 2)) == {1}
+    (introducer,) = repo.json("blame", "HEAD")["fixes"][0]["introducers"]
+    assert introducer["reasons"] == ["wrote 1 of the 2 lines that the fix removes or changes"]
+
+
+def test_a_big_move_that_wrote_one_of_the_lines_is_the_latest_author(repo):
+    assert set(moved_with(repo, BIG_MOVE // 2, edit="price * (count + 1)")) == {2}
