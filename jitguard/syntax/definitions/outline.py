@@ -192,6 +192,8 @@ class Outline:
                 parent.supers.update(
                     WORD.findall(compiled(rb"<[^>]{0,400}+>++|\[[^\]]*+\]?").sub(b"", node.text or b""))
                 )
+            elif "literal" in match and (parent.kind is DefinitionKind.TYPE or not _has_methods(match["literal"][0])):
+                continue
             elif (name := match["name"][0]).start_byte not in named:
                 named.add(name.start_byte)
                 definition = self._define(node, role, match, parent)
@@ -216,7 +218,9 @@ class Outline:
         scope = (name_node.text or b"").rpartition(b"::")[0] if role == "function" else b""
         if owner := _name(match["owner"][0]) if "owner" in match else scope.rpartition(b"::")[2]:
             parent = self._type(owner, parent, range(0))
-        if role == "type":
+        if "literal" in match:
+            definition = Definition(self, DefinitionKind.TYPE, name, parent, lines)
+        elif role == "type":
             definition = self._type(name, parent, lines)
         else:
             definition = Definition(
@@ -259,6 +263,12 @@ def _name(node: "Node") -> bytes:
         return text
     words = WORD.findall(text.partition(b"[")[0])
     return words[-1] if words else text
+
+
+def _has_methods(literal: "Node") -> bool:
+    """Whether an object of a script holds functions, and so serves as a class."""
+    values = (member.child_by_field_name("value") or member for member in literal.named_children)
+    return any(value.type in ("method_definition", "function_expression", "arrow_function") for value in values)
 
 
 def _unparsed_share(root: "Node", kept: Sequence[tuple[Seam, Seam]]) -> float:

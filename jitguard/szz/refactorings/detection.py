@@ -8,7 +8,7 @@ from typing import NamedTuple
 from jitguard.syntax.definitions.outline import Definition, DefinitionKind, Outline
 from jitguard.szz.refactorings.extraction import Split, splits
 from jitguard.szz.refactorings.matching import Counterparts, Matching
-from jitguard.szz.refactorings.renames import Swaps, link_renamed_fields, renamed_locals, swaps_between
+from jitguard.szz.refactorings.renames import Swaps, link_renamed_members, renamed_locals, swaps_between
 
 Versions = tuple[Outline | None, Outline | None]
 """A file before and after a change; None where it does not exist."""
@@ -45,7 +45,8 @@ class Detection:
         self.matching = Matching(files)
         self._extractions: dict[Counterparts, list[tuple[Refactoring, Split]]] = {}
         self._swaps: dict[Counterparts, Swaps] = {}
-        link_renamed_fields(self.matching, (self._swaps_of(link) for link in self.changed_functions))
+        for kind in (DefinitionKind.FUNCTION, DefinitionKind.FIELD):
+            link_renamed_members(self.matching, kind, map(self._swaps_of, self.changed_functions))
 
     def all(self) -> Iterator[Refactoring]:
         yield from filter(None, map(self.of_link, self.matching.links))
@@ -54,7 +55,7 @@ class Detection:
             yield from self.renamed_locals(link)
             yield from (refactoring for refactoring, _ in (*self.extractions(link), *self.inlinings(link)))
 
-    @cached_property
+    @property
     def changed_functions(self) -> list[Counterparts]:
         links = self.matching.links
         return [
@@ -73,6 +74,8 @@ class Detection:
         has_moved = not matching.stays(old, new)
         if old.kind is DefinitionKind.TYPE and old.parent is old.outline.root and new.parent is new.outline.root:
             has_moved = old.outline.namespace != new.outline.namespace
+        elif has_moved and _is_rewrapped(old, new):
+            has_moved = False
         elif has_moved and old.kind is not DefinitionKind.TYPE and matching.rises(old, new):
             return Refactoring("pull up", _SUBJECTS[old.kind], old, new)
         elif has_moved and old.kind is not DefinitionKind.TYPE and matching.sinks(old, new):
@@ -100,7 +103,7 @@ class Detection:
             yield from ((link, *found) for found in self._extractions[link] if found[1].helper is helper)
 
     def inlinings(self, link: Counterparts) -> Iterator[tuple[Refactoring, Split]]:
-        for split in splits(link.new, link.old, self._removed_functions):
+        for split in splits(link.new, link.old, self._removed_functions, is_inlined=True):
             yield Refactoring("inline", "method", split.helper, link.new), split
 
     @cached_property
@@ -128,6 +131,14 @@ class Detection:
 
 
 _SUBJECTS = {DefinitionKind.TYPE: "class", DefinitionKind.FUNCTION: "method", DefinitionKind.FIELD: "field"}
+
+
+def _is_rewrapped(old: Definition, new: Definition) -> bool:
+    """Whether a definition stands where it stood, and only a function around it came or went."""
+    kinds = {home.kind for home in (old.parent, new.parent) if home}
+    if old.version.position != new.version.position or DefinitionKind.FUNCTION not in kinds:
+        return False
+    return old.version.hunk_at(old.name_line) == new.version.hunk_at(new.name_line)
 
 
 def _by_name(definitions: Iterable[Definition]) -> dict[bytes, list[Definition]]:

@@ -8,8 +8,9 @@ from typing import NamedTuple
 from jitguard.syntax.definitions.outline import Definition, DefinitionKind
 from jitguard.syntax.definitions.statements import Statement, Tokens, align
 from jitguard.syntax.tokens import without_final_commas
+from jitguard.szz.refactorings.calls import Arguments, substitute
 from jitguard.szz.refactorings.detection import Detection, Refactoring, Versions
-from jitguard.szz.refactorings.extraction import Arguments, Split, substitute
+from jitguard.szz.refactorings.extraction import Split
 from jitguard.szz.refactorings.matching import Counterparts
 
 Renames = Mapping[bytes, Refactoring]
@@ -46,7 +47,9 @@ class LineMapping:
         olds = detection.matching.predecessors.get(new, ())
         for link in (Counterparts(old, new) for old in olds):
             renames = self._renames_in(link)
-            yield from _carry(link.old, new, renames, self._relocation(link))
+            relocation = self._relocation(link)
+            if renames or relocation:
+                yield from _carry(link.old, new, renames, relocation)
             for refactoring, split in detection.inlinings(link) if new.kind is DefinitionKind.FUNCTION else ():
                 yield from _carry(split.helper, new, renames, refactoring, split)
         if not olds and new.kind is DefinitionKind.FUNCTION:

@@ -1,13 +1,15 @@
 """Which old definition became which new one: by name, and among those left over by likeness."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from jitguard.syntax.code import compiled
 from jitguard.syntax.definitions.outline import Definition, DefinitionKind, Outline
 from jitguard.syntax.definitions.statements import likeness
 
+_TELLING = 6
 _MOST_PAIRS = 20_000
 """Beyond this many leftover pairs, only those that share a name or a home are compared."""
 
@@ -35,6 +37,8 @@ class Matching:
                 self.link(before.root, after.root)
         self._match_leftovers(DefinitionKind.TYPE, self._type_score)
         self._match_leftovers(DefinitionKind.FUNCTION, self._function_score)
+        if self._match_by_members():
+            self._match_leftovers(DefinitionKind.FUNCTION, self._function_score)
         self._match_hollowed()
         for field in self.removed(DefinitionKind.FIELD):
             self._fields_named[field.name].append(field)
@@ -84,7 +88,7 @@ class Matching:
                 for first, second in zip(olds, news, strict=False):
                     self.link(first, second)
             else:
-                self._link_best((_overload_score(first, second), first, second) for first in olds for second in news)
+                self.link_best((_overload_score(first, second), first, second) for first in olds for second in news)
 
     def _counts(self, found: Definition) -> bool:
         """The other version of a definition out of focus may just have been folded away."""
@@ -92,7 +96,7 @@ class Matching:
             return True
         return found.version.hunk_at(found.name_line) is not None and found.outline.is_in_focus(found.lines)
 
-    def _link_best(self, scored: Iterable[tuple[float, Definition, Definition]]) -> None:
+    def link_best(self, scored: Iterable[tuple[float, Definition, Definition]]) -> None:
         for _, old, new in sorted((entry for entry in scored if entry[0] > 0), key=lambda entry: -entry[0]):
             if (old not in self.successors and new not in self.predecessors) or self._is_another_copy(old, new):
                 self.link(old, new)
@@ -108,7 +112,20 @@ class Matching:
         return is_related and all(other.parent is not copy.parent and other.key == copy.key for other in others)
 
     def _match_leftovers(self, kind: DefinitionKind, score: Callable[[Definition, Definition], float]) -> None:
-        self._link_best((score(old, new), old, new) for old, new in self._candidates(kind))
+        self.link_best((score(old, new), old, new) for old, new in self._candidates(kind))
+
+    def _match_by_members(self) -> bool:
+        """A type whose functions went together to a new type became that type. True if any did."""
+        count = len(self.links)
+        added = set(self.added(DefinitionKind.TYPE))
+        scored = []
+        for old in self.removed(DefinitionKind.TYPE) if added else ():
+            homes = Counter(new.parent for member in _functions(old) for new in self.successors.get(member, ()))
+            for home, moved in homes.items():
+                if home in added and moved >= 2 and 2 * moved >= max(len(_functions(old)), len(_functions(home))):
+                    scored.append((moved, old, home))
+        self.link_best(scored)
+        return len(self.links) > count
 
     def _match_hollowed(self) -> None:
         """A method that became abstract may have left its body to the subtypes."""
@@ -141,7 +158,8 @@ class Matching:
         needed = 0.4 if is_in_place(old, new) else 0.65 if _names_alike(old, new) >= 0.5 else 0.9
         if min(len(old.members), len(new.members)) >= 4 and _members_alike(old, new) >= 0.75:
             needed = min(needed, 0.6)
-        if old.members and new.members and _members_alike(old, new) < 0.5 and alike < 0.8:
+        has_other_members = old.members and new.members and _members_alike(old, new) < 0.5
+        if has_other_members and alike < (0.6 if old.version.position == new.version.position else 0.8):
             return 0
         return alike + bonus + _names_alike(old, new) / 4 if alike >= needed else 0
 
@@ -154,6 +172,8 @@ class Matching:
             if old.is_constructor or new.is_constructor:
                 return 0
             in_place = is_in_place(old, new)
+            if size < _TELLING and _has_namesake(old):
+                return 0
             if not size:
                 is_renamed = alike > 0 and in_place and _names_alike(old, new) > 0.5
             else:
@@ -165,7 +185,7 @@ class Matching:
                 return score + 1 if alike >= 0.4 else 0
             if old.is_constructor or (old.parent not in self.successors and size < 12):
                 return 0
-            return score + 0.3 if alike >= (0.5 if size else 1) else 0
+            return score + 0.3 if alike >= (1 if not size else 0.5 if self._is_settled(old, new) else 0.9) else 0
         is_moved = (
             size >= 12
             and alike >= (0.8 if _names_alike(old, new) >= 0.5 else 0.9)
@@ -174,16 +194,19 @@ class Matching:
         return score if is_moved else 0
 
     def _field_score(self, old: Definition, new: Definition) -> float:
-        """Renamed fields are found later, from their uses."""
-        if old.name != new.name:
+        """Renamed fields are found later, from their uses. An attribute has no declaration that could move."""
+        if old.name != new.name or old.is_attribute or new.is_attribute:
             return 0
         alike = likeness(old.bag, new.bag) + 0.01
         if self.rises(old, new) or self.sinks(old, new):
             return alike + 1
-        is_settled = old.parent in self.successors or new.parent in self.predecessors
         if len(self._fields_named[old.name]) > 1:
             return 0
-        return alike if alike >= 0.4 and is_settled else 0
+        return alike if alike >= 0.4 and self._is_settled(old, new) else 0
+
+    def _is_settled(self, old: Definition, new: Definition) -> bool:
+        """Whether either home exists in both versions. If not, more was replaced than moved."""
+        return old.parent in self.successors or new.parent in self.predecessors
 
 
 def _by_key(members: Iterable[Definition], taken: dict[Definition, list[Definition]]) -> dict[object, list[Definition]]:
@@ -192,6 +215,16 @@ def _by_key(members: Iterable[Definition], taken: dict[Definition, list[Definiti
         if member not in taken:
             groups.setdefault(member.key, []).append(member)
     return groups
+
+
+def _has_namesake(found: Definition) -> bool:
+    """As the callbacks of a script have, which a few words of code cannot tell apart."""
+    siblings = found.parent.members if found.parent and found.parent.kind is not DefinitionKind.TYPE else []
+    return any(other.key == found.key and other is not found for other in siblings)
+
+
+def _functions(home: Definition) -> list[Definition]:
+    return [member for member in home.members if member.kind is DefinitionKind.FUNCTION and not member.is_constructor]
 
 
 def _only_one_changed(old: Definition, new: Definition) -> bool:
@@ -203,9 +236,16 @@ def _only_one_changed(old: Definition, new: Definition) -> bool:
 def _overload_score(old: Definition, new: Definition) -> float:
     if old.signature == new.signature:
         return 3 + (old.is_changed and likeness(old.bag, new.bag))
+    if _parameter_types(old) == _parameter_types(new):
+        return 2.5 + likeness(old.bag, new.bag) / 2
     if _only_one_changed(old, new) and not (old.is_changed and new.is_changed):
         return 0
     return 0.01 + likeness(frozenset(old.signature), frozenset(new.signature)) + likeness(old.bag, new.bag)
+
+
+def _parameter_types(function: Definition) -> list[bytes]:
+    """The signature without the word that ends each parameter, which is its name wherever there are overloads."""
+    return [token for token, following in pairwise(function.signature) if following not in (b",", b")")]
 
 
 def is_in_place(old: Definition, new: Definition) -> bool:

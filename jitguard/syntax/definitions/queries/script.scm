@@ -8,6 +8,8 @@
   value: [(function_expression body: (_) @body) (arrow_function body: (_) @body)]) @function
 (assignment_expression left: (member_expression property: (_) @name)
   right: [(function_expression body: (_) @body) (arrow_function body: (_) @body)]) @function
+(variable_declarator name: (identifier) @name value: [(object) @literal (assignment_expression right: (object) @literal)])
+  @type
 (variable_declarator name: (identifier) @name) @field
 (assignment_expression left: (member_expression object: (this) property: (_) @name)) @attribute
 ; locals
