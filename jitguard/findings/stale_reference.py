@@ -1,18 +1,20 @@
 """The change removes or renames a definition, a file or a key that is still used."""
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import accumulate
 
 from jitguard.findings.finding import Finding
 from jitguard.findings.inspection import Inspection
 from jitguard.findings.stale import definitions, keys, routes
-from jitguard.findings.stale.uses import Lead, Reader
+from jitguard.findings.stale.uses import Lead, UseReader
 from jitguard.findings.tree import Search
 from jitguard.git.search import Hit
 from jitguard.syntax.kinds import FileKind
 
-_MOST_NEEDLES = 60
-"""Each costs a pass over the tree."""
+_MOST_NEEDLES = 300
+"""A change that removes more names than this is a demolition, and the first names stand for the rest."""
 _MOST_IN_A_FILE = 3
 
 
@@ -42,8 +44,8 @@ def _key_leads(inspection: Inspection) -> Iterator[Lead]:
 
 def _findings(inspection: Inspection, leads: list[Lead], needles: set[bytes], search: Search) -> Iterator[Finding]:
     """One for each lead and file, at the first use there."""
-    reader, hits = Reader(inspection), search()
-    by_needle = {needle: [hit for hit in hits if needle in hit.text] for needle in needles}
+    reader, hits = UseReader(inspection), search()
+    by_needle = _by_needle(hits, needles)
     places: set[tuple[str, int | bytes]] = set()
     counts: Counter[str] = Counter()
     for lead in leads:
@@ -58,10 +60,24 @@ def _findings(inspection: Inspection, leads: list[Lead], needles: set[bytes], se
             places.update([(path, line), (path, lead.topic or lead.needle)])
 
 
-def _hits_in(reader: Reader, lead: Lead) -> list[Hit]:
+def _by_needle(hits: list[Hit], needles: set[bytes]) -> dict[bytes, list[Hit]]:
+    """One pass over all lines for each needle, since a large change has very many hits."""
+    text = b"\n".join(hit.text for hit in hits)
+    ends = list(accumulate(len(hit.text) + 1 for hit in hits))
+    found: dict[bytes, list[Hit]] = {needle: [] for needle in needles}
+    for needle in needles:
+        position = text.find(needle)
+        while position >= 0:
+            index = bisect_right(ends, position)
+            found[needle].append(hits[index])
+            position = text.find(needle, ends[index])
+    return found
+
+
+def _hits_in(reader: UseReader, lead: Lead) -> list[Hit]:
     lines = reader.text(lead.only_in).split(b"\n")
     return [Hit(lead.only_in, number, text) for number, text in enumerate(lines) if lead.needle in text]
 
 
-def _is_docs(reader: Reader, path: str) -> bool:
+def _is_docs(reader: UseReader, path: str) -> bool:
     return reader.kind(path) is FileKind.DOCS

@@ -67,7 +67,7 @@ class Tree:
     def search(self, needles: Collection[bytes], *, suffixes: Sequence[str] = ()) -> Search:
         """Begin to look for lines that hold any of some fixed strings, perhaps only in files with some endings.
 
-        Each needle costs one pass over the files, so a rule picks few and rare ones.
+        Every hit costs time, so a rule picks rare needles.
         """
         parent, patterns = self._change.parent, [f"*{suffix}" for suffix in suffixes]
         if not needles or not parent:
@@ -77,7 +77,7 @@ class Tree:
         # Unpacking a large tree takes ten times as long as reading its files where they lie, so the work tree
         # answers for the files that are the same there.
         is_at_hand = self._change.is_uncommitted and git.has_whole_work_tree(self._repository)
-        query = self._started(git.grep(self._repository, None if is_at_hand else parent, needles, patterns))
+        query = self._started(git.Grep(self._repository, None if is_at_hand else parent, needles, patterns))
         unstaged = self._started(git.unstaged_paths(self._repository)) if is_at_hand else None
 
         def hits() -> list[Hit]:
@@ -85,7 +85,7 @@ class Tree:
             source, answer = None if is_at_hand else parent, query
             if len(differing) > _MOST_UNSTAGED:
                 source, differing = parent, set()
-                answer = self._started(git.grep(self._repository, parent, needles, patterns))
+                answer = self._started(git.Grep(self._repository, parent, needles, patterns))
             found = git.parse_hits(answer.output(self._clock.remaining()), source)
             return self._over(found, differing, needles, suffixes)
 

@@ -21,6 +21,8 @@ from jitguard.syntax.tokens import tokens_of
 
 _LARGEST_FIX = 400
 """Lines in one file. A larger commit did much besides fixing."""
+_SLACK = 6
+"""Lines of a fix that may be comments, which the change leaves."""
 _LEAST_SHARE = 0.5
 """Of the fix's tokens in the file."""
 _NEAR, _FAR = 4, 8
@@ -68,9 +70,10 @@ class Comparison:
         self._regions: dict[tuple[str, bool], list[_Region]] = {}
 
     def undoing(self, file: ChangedFile, edit: PastEdit) -> Undoing | None:
-        size = sum(span.old_count + span.new_count for span in edit.spans)
-        # A change cannot undo far more lines than it touches, even if a formatter has joined them since.
-        if not edit.old_blob or size > min(_LARGEST_FIX, 4 * file.record.churn + 20):
+        removed, added = sum(span.old_count for span in edit.spans), sum(span.new_count for span in edit.spans)
+        # A change cannot take back far more lines than it touches, even if a formatter has joined them since.
+        is_too_small = added > 4 * file.record.deleted + _SLACK or removed > 4 * file.record.added + _SLACK
+        if not edit.old_blob or added + removed > _LARGEST_FIX or is_too_small:
             return None
         language = self._change.versions(file).new.language
         old, new = (Code(self._change.reader.texts.blob(blob), language) for blob in (edit.old_blob, edit.blob))

@@ -1,25 +1,14 @@
 """Searching the files of a commit for fixed strings, in the background."""
 
 import os
+import re
 import subprocess
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from jitguard.git.repository import NOT_FOUND, GitError, Repository, decode, encode
 
-_GREP = (
-    "grep",
-    "-I",
-    "-n",
-    "-z",
-    "-F",
-    "--no-color",
-    "--no-column",
-    "--no-textconv",
-    "--no-recurse-submodules",
-    "-f",
-    "-",
-)
+_GREP = ("grep", "-I", "-n", "-z", "--no-color", "--no-column", "--no-textconv", "--no-recurse-submodules")
 
 
 class Hit(NamedTuple):
@@ -59,9 +48,24 @@ class Query:
             self._process.communicate()
 
 
-def grep(repository: Repository, commit: str | None, needles: Iterable[bytes], paths: Sequence[str] = ()) -> Query:
-    """Start a search of a commit's files or, for None, of the work tree's tracked files. `paths` are pathspecs."""
-    return Query(repository, *_GREP, *filter(None, [commit]), "--", *paths, stdin=b"\n".join(needles) + b"\n")
+class Grep(Query):
+    """A search of a commit's files or, for None, of the work tree's tracked files. `paths` are pathspecs."""
+
+    def __init__(
+        self, repository: Repository, commit: str | None, needles: Collection[bytes], paths: Sequence[str]
+    ) -> None:
+        self._repository, self._needles = repository, needles
+        self._place = ("-f", "-", *filter(None, [commit]), "--", *paths)
+        # git makes one pass for each fixed string, but only one for an expression that lists them all.
+        super().__init__(repository, *_GREP, "-P", *self._place, stdin=b"|".join(map(re.escape, needles)) + b"\n")
+
+    def output(self, timeout: float | None) -> bytes:
+        try:
+            return super().output(timeout)
+        except GitError:
+            # Apple's git is built without Perl's expressions.
+            fixed = b"\n".join(self._needles) + b"\n"
+            return Query(self._repository, *_GREP, "-F", *self._place, stdin=fixed).output(timeout)
 
 
 def parse_hits(output: bytes, commit: str | None) -> list[Hit]:

@@ -53,7 +53,10 @@ class Case(NamedTuple):
 
 def cases_at(parse: Parse, lines: Sequence[int]) -> list[Case]:
     """The tests and groups that have a part on one of some sorted lines, outer ones first."""
-    found = (nodes.decorated(node) if node.type in nodes.DECORATORS else node for node in parse.at(lines))
+    found = (
+        nodes.decorated(node) if node.type in nodes.DECORATORS else node
+        for node in parse.at(lines, for_definitions=True)
+    )
     return [case for node in dict.fromkeys(found) if node and (case := _case(node, parse.code.language.name))]
 
 

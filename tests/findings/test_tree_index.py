@@ -45,7 +45,7 @@ def test_searches_and_paths_are_those_of_git_in_any_order_of_commits(tmp_path, m
                 chance.sample([*WORDS, b"ead_al", b"absent"], 3),
                 chance.choice([[], [], [".py"], [".c"]]),
             )
-            output = git.grep(repository, commit, needles, [f"*{suffix}" for suffix in suffixes]).output(None)
+            output = git.Grep(repository, commit, needles, [f"*{suffix}" for suffix in suffixes]).output(None)
             expected = sorted(git.parse_hits(output, commit))
             assert sorted(index.search(commit, needles, suffixes)) == expected
             assert set(index.paths(commit)) == set(git.list_files(repository, commit))

@@ -52,7 +52,10 @@ def edited_functions(file: ChangedCode, lines: Sequence[int]) -> Iterator["Edite
 
 
 def _scopes(parse: Parse, lines: Sequence[int]) -> list["Node"]:
-    found = [nodes.decorated(node) if node.type in nodes.DECORATORS else node for node in parse.at(lines)]
+    found = [
+        nodes.decorated(node) if node.type in nodes.DECORATORS else node
+        for node in parse.at(lines, for_definitions=True)
+    ]
     return [node for node in dict.fromkeys(found) if node and _is_scope(node)]
 
 

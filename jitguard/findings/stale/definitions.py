@@ -2,13 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 from functools import partial
-from typing import NamedTuple
 
 from jitguard.changes.reading import ChangedFile
 from jitguard.findings.inspection import Inspection
-from jitguard.findings.stale.sightings import PARSED_LANGUAGES, seemingly_declared
-from jitguard.findings.stale.uses import Lead, Reader, Stale, word_count
-from jitguard.git.patch import Hunk
+from jitguard.findings.stale.sightings import PARSED_LANGUAGES, SCRIPTS, Candidate, seemingly_declared
+from jitguard.findings.stale.uses import Lead, Stale, UseReader, word_count
 from jitguard.git.repository import encode
 from jitguard.git.search import Hit
 from jitguard.syntax.code import WORD, compiled
@@ -16,7 +14,6 @@ from jitguard.syntax.kinds import FileKind
 from jitguard.syntax.languages import language_of
 from jitguard.syntax.mentions import offsets_of
 
-SCRIPTS = ("javascript", "typescript", "tsx")
 _KEYWORDS = frozenset(
     b"for while switch catch else try finally return default case break continue function from import type const "
     b"sizeof defined operator public private protected constructor initialize main self this require var".split()
@@ -28,17 +25,6 @@ _TYPE_HEAD = (
 )
 _FUNCTION_HEAD = rb"^(?!class\b|.*\brecord\b|type\b|from\b|(?:const|var) \().*\("
 _FARTHEST_HEAD = 400
-
-
-class Candidate(NamedTuple):
-    """A name that a removed line seems to declare."""
-
-    name: bytes
-    file: ChangedFile
-    hunk: Hunk
-    line: int
-    """In the old version, counted from 0."""
-    language: str
 
 
 def leads(inspection: Inspection) -> list[Lead]:
@@ -65,7 +51,7 @@ def leads(inspection: Inspection) -> list[Lead]:
     return [lead for _, lead in sorted(found, key=lambda entry: entry[0])]
 
 
-def _follow(candidate: Candidate, reader: Reader, hits: list[Hit]) -> Iterable[Stale]:
+def _follow(candidate: Candidate, reader: UseReader, hits: list[Hit]) -> Iterable[Stale]:
     if not (hits := [hit for hit in hits if offsets_of(candidate.name, hit.text)]):
         return ()
     from jitguard.findings.stale.resolving import stale_uses

@@ -7,7 +7,7 @@ from posixpath import basename, dirname, join, normpath, splitext
 from jitguard.findings.finding import quoted
 from jitguard.findings.stale.common_names import TOOL_FILES
 from jitguard.findings.stale.modules import is_python_module, is_script_module, module_name, module_path, package_of
-from jitguard.findings.stale.uses import Lead, Reader, Stale, Use, word_count
+from jitguard.findings.stale.uses import Lead, Stale, Use, UseReader, word_count
 from jitguard.git.patch import FileDiff
 from jitguard.git.repository import decode, encode
 from jitguard.git.search import Hit
@@ -39,7 +39,7 @@ def lead(diff: FileDiff) -> Lead:
     return Lead(needle, partial(_follow, diff, needle), topic=encode(path))
 
 
-def _follow(diff: FileDiff, needle: bytes, reader: Reader, hits: list[Hit]) -> Iterator[Stale]:
+def _follow(diff: FileDiff, needle: bytes, reader: UseReader, hits: list[Hit]) -> Iterator[Stale]:
     path = diff.old_path
     hits = [hit for hit in hits if any(_could_name(path, needle, hit))]
     # A file that git is told to ignore is still there, or is now built.
@@ -67,7 +67,7 @@ def _could_name(path: str, needle: bytes, hit: Hit) -> Iterator[bool]:
     yield b"import " in hit.text or b"mod " in hit.text or hit.text.strip(b" \t\r,") == needle
 
 
-def _is_path(path: str, written: str, use: Use, reader: Reader) -> bool:
+def _is_path(path: str, written: str, use: Use, reader: UseReader) -> bool:
     """Whether some text is the path of the file, or its end, and of no file that is left."""
     stem, suffix = splitext(path)
     if suffix in _COMPILED and written.endswith((".o", ".lo", ".obj")) and "make" in use.path.lower():
@@ -103,7 +103,7 @@ def _is_path(path: str, written: str, use: Use, reader: Reader) -> bool:
     return not left or is_anchored or (written == path and "/" in path and near not in left and not is_include)
 
 
-def _is_import(diff: FileDiff, written: str, use: Use, reader: Reader) -> bool:
+def _is_import(diff: FileDiff, written: str, use: Use, reader: UseReader) -> bool:
     """Whether some text names the file as a module, in its language's spelling."""
     path, module = diff.old_path, module_path(diff.old_path)
     left = reader.paths_named(basename(path)) + reader.paths_named(basename(module))
@@ -141,7 +141,7 @@ def _is_rust_root(path: str) -> bool:
     return basename(path) in ("main.rs", "lib.rs", "mod.rs")
 
 
-def _python_modules(written: str, name: str, use: Use, reader: Reader) -> Iterator[str]:
+def _python_modules(written: str, name: str, use: Use, reader: UseReader) -> Iterator[str]:
     """The dotted names, up to `name`, that a place imports."""
     dotted = written[: f"{written}.".find(f"{name}.") + len(name)]
     if use.role is not Role.CODE:
@@ -161,7 +161,7 @@ def _python_modules(written: str, name: str, use: Use, reader: Reader) -> Iterat
                         yield dotted
 
 
-def _is_attribute(package: str, name: str, use: Use, reader: Reader) -> bool:
+def _is_attribute(package: str, name: str, use: Use, reader: UseReader) -> bool:
     """Whether a package's own file supplies a name, so that no module has to."""
     starts = (p for p in reader.paths_named("__init__") if is_python_module(package, use.path, dirname(p)))
     return any(
@@ -171,7 +171,7 @@ def _is_attribute(package: str, name: str, use: Use, reader: Reader) -> bool:
     )
 
 
-def _is_class(diff: FileDiff, use: Use, reader: Reader, left: list[str]) -> bool:
+def _is_class(diff: FileDiff, use: Use, reader: UseReader, left: list[str]) -> bool:
     """Whether a place has the full name of the file's class, which no file that is left has."""
     package = package_of(reader.inspection.change.reader.texts.old(diff))
     before = use.before.replace(b"\\\\", b"\\")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from jitguard.changes.reading import ChangedFile
 from jitguard.findings.finding import quoted
 from jitguard.findings.stale.common_names import ENVIRONMENT, TOOL_FILES
-from jitguard.findings.stale.uses import Lead, Reader, Stale, Use, replacement, word_count
+from jitguard.findings.stale.uses import Lead, Stale, Use, UseReader, replacement, word_count
 from jitguard.git.patch import Hunk
 from jitguard.git.repository import encode
 from jitguard.git.search import Hit
@@ -105,14 +105,14 @@ def _is_ours(name: bytes, path: str) -> bool:
     )
 
 
-def _sets(hit: Hit, name: bytes, reader: Reader) -> bool:
+def _sets(hit: Hit, name: bytes, reader: UseReader) -> bool:
     if not compiled(_KEY).match(hit.text):
         return False
     pattern = _key_pattern(hit.path, reader.kind(hit.path))
     return pattern is not None and _key_on(hit.text, pattern) == name
 
 
-def _still_read(key: _Key, reader: Reader, hits: list[Hit]) -> Iterator[Stale]:
+def _still_read(key: _Key, reader: UseReader, hits: list[Hit]) -> Iterator[Stale]:
     """For a key that a file of settings no longer has."""
     is_renamed = key.renamed_to is not None
     # `WORKERS: ${WORKERS}` passes a variable on, and gives it no value.
@@ -133,7 +133,7 @@ def _still_read(key: _Key, reader: Reader, hits: list[Hit]) -> Iterator[Stale]:
         yield from (Stale(use, f"still uses {quoted(key.name)}, {key.fate}") for use in found)
 
 
-def _parent_of(key: _Key, reader: Reader) -> bytes:
+def _parent_of(key: _Key, reader: UseReader) -> bytes:
     return _parent_at(reader.inspection.change.versions(key.file).old.text, key.line)
 
 
@@ -149,7 +149,7 @@ def _parent_at(text: bytes, line: int) -> bytes:
     return b""
 
 
-def _reads(key: _Key, parent: bytes, use: Use, reader: Reader) -> bool:
+def _reads(key: _Key, parent: bytes, use: Use, reader: UseReader) -> bool:
     name, before = key.name, use.before[-150:]
     if use.after[:1] == b"-" or before[-1:] == b"-":
         return False
@@ -175,7 +175,7 @@ def _reads(key: _Key, parent: bytes, use: Use, reader: Reader) -> bool:
     return bool(is_looked_up) and (knows_file or word_count(name) > 1)
 
 
-def _still_set(key: _Key, reader: Reader, hits: list[Hit]) -> Iterator[Stale]:
+def _still_set(key: _Key, reader: UseReader, hits: list[Hit]) -> Iterator[Stale]:
     """For a key that the code no longer reads."""
     uses = list(reader.uses(key.name, hits))
     if any(reader.kind(use.path) is FileKind.SOURCE and not use.path.endswith(".sh") for use in uses):

@@ -6,9 +6,9 @@ from posixpath import basename, dirname
 from jitguard.findings.stale.common_names import C_LIBRARY, GLOBALS
 from jitguard.findings.stale.members import link_to_member
 from jitguard.findings.stale.modules import Target, module_name, package_of, target_of
-from jitguard.findings.stale.removed import Link, Removed, family_of
+from jitguard.findings.stale.removed import Removed, Tie, family_of
 from jitguard.findings.stale.texts import link_from_text
-from jitguard.findings.stale.uses import Reader, Use, word_count
+from jitguard.findings.stale.uses import Use, UseReader, word_count
 from jitguard.syntax.code import compiled
 from jitguard.syntax.definitions.declarations import Declaration, Form
 from jitguard.syntax.languages import language_of
@@ -19,75 +19,75 @@ _TEMPLATES = ("jinja", "liquid", "go-template", "handlebars", "ejs", "pug")
 _QUALIFIER = rb"(?<!\w)(\w*+)(\)|\])?[?!&]?(\.|->|::|\\+)\$?\Z"
 
 
-def link_of(removed: Removed, use: Use, reader: Reader) -> Link:
+def link_of(removed: Removed, use: Use, reader: UseReader) -> Tie:
     language = language_of(use.path, reader.text(use.path))
     is_kin = language is not None and family_of(language.name) == removed.family
     is_interpolated = compiled(rb"""\bf["'].*\{[^}"']*+\Z""").search(use.before) and removed.family == "python"
     if not is_kin or (use.role is not Role.CODE and not is_interpolated):
         is_template = not language or language.name in _TEMPLATES or (is_kin and use.role is Role.MARKUP)
-        return link_from_text(removed, use, reader, is_template=is_template) if is_kin or is_template else Link.NONE
+        return link_from_text(removed, use, reader, is_template=is_template) if is_kin or is_template else Tie.NONE
     if removed.family == "ruby" and use.after[:1] in (b"?", b"!") and removed.name + use.after[:1] not in removed.old:
-        return Link.NONE
+        return Tie.NONE
     if use.before.endswith(b"[:") and removed.family == "ruby":
-        return Link.NONE
+        return Tie.NONE
     is_key = compiled(rb"\??:(?!:)" if removed.family != "python" else rb"=(?!=)").match(use.after)
     if is_key and compiled(rb"(?:^|[({,])\s*+\Z").search(use.before):
         is_field = removed.family in ("go", "rust", "python") and b"(" not in removed.declaration.statement
         above = b"".join(reader.text(use.path).split(b"\n")[max(0, use.line - 12) : use.line]) + use.before
         opener = rb"\b%s ?[({](?:[^(){}]|\([^()]*+\)|\{[^{}]*+\})*+\Z" % removed.declaration.owner
         is_own = is_field and removed.family != "python" and removed.declaration.owner
-        return Link.LIKELY if is_own and compiled(opener).search(above) else Link.NONE
+        return Tie.LIKELY if is_own and compiled(opener).search(above) else Tie.NONE
     qualifier = compiled(_QUALIFIER).search(use.before[-100:].rstrip() if not use.before.endswith(b"...") else b"")
     receiver = (b"" if qualifier[2] else qualifier[1]) if qualifier else None
     own = reader.declared(use.path, removed.name)
     if any(found.line == use.line and found.form in (Form.DEFINITION, Form.LOCAL) for found in own):
-        return Link.NONE
+        return Tie.NONE
     if receiver is None and (
         (removed.family == "php" and use.before.endswith(b"$"))
         or any(found.form is Form.LOCAL and use.line in found.scope for found in own)
     ):
-        return Link.NONE
+        return Tie.NONE
     imports = [found for found in own if found.form is Form.IMPORT]
     if removed.declaration.owner:
         return link_to_member(removed, use, reader, receiver, imports)
     if receiver is None and any(found.form is Form.DEFINITION and not found.owner for found in own):
-        return Link.NONE
+        return Tie.NONE
     if qualifier and qualifier[3] in (b".", b"->") and removed.family in ("c", "rust", "php", "ruby"):
-        return Link.NONE
+        return Tie.NONE
     return _to_top_level(removed, use, reader, receiver, imports)
 
 
 def _to_top_level(
-    removed: Removed, use: Use, reader: Reader, receiver: bytes | None, imports: list[Declaration]
-) -> Link:
+    removed: Removed, use: Use, reader: UseReader, receiver: bytes | None, imports: list[Declaration]
+) -> Tie:
     name, family, text = removed.name, removed.family, reader.text(use.path)
     if imports and (receiver is None or any(found.line == use.line for found in imports)):
         here = next((found for found in imports if found.line == use.line), None)
         if not here or compiled(rb"\bas\s++\Z").search(use.before):
-            return Link.NONE
+            return Tie.NONE
         if family == "python" and not compiled(rb"(?s)^from\b.*\bimport\b.*\b%s\b" % name).search(here.statement):
-            return Link.NONE
+            return Tie.NONE
         return _through(removed, target_of(here.statement, use.path, removed.path, removed.package, name))
     if receiver is not None and family != "c":
         return _through_module(removed, use, receiver, text)
     if (hasattr(builtins, name.decode(errors="replace")) and family == "python") or name in GLOBALS.get(family, ()):
-        return Link.NONE
+        return Tie.NONE
     if family in ("python", "script", "rust"):
         stars = compiled(rb"(?m)^\s*+(?:from \S++ import \*|(?:pub )?use [\w:]++\*)").findall(text)
         if use.path == removed.new_path:
-            return Link.LIKELY if stars or not _is_module(removed) else Link.SURE
+            return Tie.LIKELY if stars or not _is_module(removed) else Tie.SURE
         targets = [target_of(star, use.path, removed.path, b"", name) for star in stars]
         is_global = not _is_module(removed) and word_count(name) > 1
         is_macro = use.after.startswith(b"!") and b"macro_rules" in removed.declaration.statement
         is_seen = is_global or is_macro or any(target is not Target.OTHER for target in targets)
-        return Link.LIKELY if is_seen and removed.declaration.form is Form.DEFINITION else Link.NONE
+        return Tie.LIKELY if is_seen and removed.declaration.form is Form.DEFINITION else Tie.NONE
     if family == "go":
-        return Link.LIKELY if dirname(use.path) == dirname(removed.path) else Link.NONE
+        return Tie.LIKELY if dirname(use.path) == dirname(removed.path) else Tie.NONE
     if family == "c":
-        return Link.NONE if receiver == b"std" or _is_stand_in(removed) else Link.LIKELY
+        return Tie.NONE if receiver == b"std" or _is_stand_in(removed) else Tie.LIKELY
     if family == "java":
-        return Link.LIKELY if package_of(text) == removed.package or removed.package + b".*" in text else Link.NONE
-    return Link.NONE if b"function_exists('%s" % name in removed.old else Link.LIKELY
+        return Tie.LIKELY if package_of(text) == removed.package or removed.package + b".*" in text else Tie.NONE
+    return Tie.NONE if b"function_exists('%s" % name in removed.old else Tie.LIKELY
 
 
 def _is_module(removed: Removed) -> bool:
@@ -102,29 +102,29 @@ def _is_stand_in(removed: Removed) -> bool:
     return name in C_LIBRARY or name.startswith(b"_") or compiled(guard).search(removed.old) is not None
 
 
-def _through(removed: Removed, target: Target) -> Link:
+def _through(removed: Removed, target: Target) -> Tie:
     if target is Target.OTHER or (target is Target.NEARBY and removed.declaration.form is Form.IMPORT):
-        return Link.NONE
+        return Tie.NONE
     passes_on = compiled(rb"import \*|export \*|def __getattr__|\.\.\.require|::\*|globals\(\)").search(removed.new)
-    return Link.SURE if target is Target.SAME and not passes_on else Link.LIKELY
+    return Tie.SURE if target is Target.SAME and not passes_on else Tie.LIKELY
 
 
-def _through_module(removed: Removed, use: Use, receiver: bytes, text: bytes) -> Link:
+def _through_module(removed: Removed, use: Use, receiver: bytes, text: bytes) -> Tie:
     """For a use such as `module.name`."""
     if removed.family in ("java", "csharp", "php", "ruby"):
         is_qualified = bool(receiver) and removed.package.endswith(receiver)
-        return Link.LIKELY if is_qualified or use.before.endswith(b" ::") else Link.NONE
+        return Tie.LIKELY if is_qualified or use.before.endswith(b" ::") else Tie.NONE
     if removed.family == "rust" and receiver in (b"crate", b"super", b"self", module_name(removed.path)):
-        return Link.LIKELY
+        return Tie.LIKELY
     if not receiver:
-        return Link.NONE
+        return Tie.NONE
     if receiver == b"settings" and removed.name.isupper() and "settings" in removed.path:
-        return Link.LIKELY
+        return Tie.LIKELY
     if removed.family == "go":
         imported = compiled(rb'(?m)^(?:import)?\s*+(\w*+) ?"([^"\n]++)"').findall(text)
         folder = dirname(removed.path).encode(errors="replace")
         ours = [alias or removed.package for alias, path in imported if _is_go_package(path, folder, removed.package)]
-        return Link.LIKELY if receiver in ours else Link.NONE
+        return Tie.LIKELY if receiver in ours else Tie.NONE
     statements = compiled(
         rb"(?m)^[ \t]*+(?:from \S++ import (?:\([^)]*+\)|.*)|import .*|(?:const|let|var) \w++ = require\(.*|use .*)"
     ).findall(text)
@@ -134,13 +134,13 @@ def _through_module(removed: Removed, use: Use, receiver: bytes, text: bytes) ->
             if target is not Target.OTHER:
                 link = _through(removed, target)
                 return (
-                    Link.LIKELY
-                    if link is Link.SURE
+                    Tie.LIKELY
+                    if link is Tie.SURE
                     and statement.startswith(b"import")
                     and (removed.family == "script" and b"*" not in statement)
                     else link
                 )
-    return Link.NONE
+    return Tie.NONE
 
 
 def _is_go_package(imported: bytes, folder: bytes, package: bytes) -> bool:

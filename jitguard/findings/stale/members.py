@@ -1,10 +1,11 @@
 """Whether a use means a removed method or field, judged by what stands before the dot."""
 
 import sys
+from functools import lru_cache
 
 from jitguard.findings.stale.common_names import MEMBERS
-from jitguard.findings.stale.removed import Link, Removed, is_override
-from jitguard.findings.stale.uses import Reader, Use, word_count
+from jitguard.findings.stale.removed import Removed, Tie, is_override
+from jitguard.findings.stale.uses import Use, UseReader, word_count
 from jitguard.syntax.code import compiled
 from jitguard.syntax.definitions.declarations import Declaration
 from jitguard.syntax.mentions import offsets_of
@@ -13,51 +14,52 @@ _SELF = (b"self", b"this", b"cls", b"Self", b"static")
 
 
 def link_to_member(
-    removed: Removed, use: Use, reader: Reader, receiver: bytes | None, imports: list[Declaration]
-) -> Link:
+    removed: Removed, use: Use, reader: UseReader, receiver: bytes | None, imports: list[Declaration]
+) -> Tie:
     name, owner, text = removed.name, removed.declaration.owner, reader.text(use.path)
     if is_override(removed):
-        return Link.NONE
+        return Tie.NONE
     knows_owner = use.path == removed.new_path or bool(offsets_of(owner, text))
     is_common = name.lower().replace(b"_", b"") in MEMBERS
     if receiver == owner:
-        return Link.NONE if is_common and removed.inherits and removed.family in ("python", "java") else Link.SURE
+        return Tie.NONE if is_common and removed.inherits and removed.family in ("python", "java") else Tie.SURE
     if receiver is None:
         has_implicit_self = removed.family in ("java", "csharp", "ruby", "c") and removed.language != "c"
         is_enumerator = removed.family == "c" and name.isupper()
         if imports and not any(owner in found.statement for found in imports):
-            return Link.NONE
+            return Tie.NONE
         is_mixed_in = removed.family == "ruby" and word_count(name) > 1
         is_called_alike = use.after.lstrip().startswith(b"(") == (name + b"(" in removed.declaration.statement)
         if removed.family != "ruby" and not is_called_alike and not name[:1].isupper():
-            return Link.NONE
+            return Tie.NONE
         is_visible = is_enumerator or is_mixed_in or (has_implicit_self and knows_owner)
-        return Link.LIKELY if is_visible and not (is_common and use.path != removed.new_path) else Link.NONE
+        return Tie.LIKELY if is_visible and not (is_common and use.path != removed.new_path) else Tie.NONE
     if receiver in _SELF:
         if is_common and removed.inherits:
-            return Link.NONE
-        return Link.LIKELY if knows_owner or word_count(name) > 2 else Link.NONE
+            return Tie.NONE
+        return Tie.LIKELY if knows_owner or word_count(name) > 2 else Tie.NONE
     if use.before.endswith(b"::") and removed.family == "rust":
-        return Link.NONE
+        return Tie.NONE
     if b"static " in removed.declaration.statement.partition(name)[0]:
-        return Link.NONE
+        return Tie.NONE
     types = _types_of(receiver, text) if receiver else set()
     if owner in types or use.before.rstrip(b".->").endswith(owner + b"()"):
-        return Link.LIKELY
+        return Tie.LIKELY
     is_imported = receiver and compiled(
         rb"(?m)^\s*+(?:import\b.*\b%s\b|\"(?:.*/)?%s\"$)" % (receiver, receiver)
     ).search(text)
     is_named_alike = len(receiver) > 2 and receiver.lower().strip(b"_") in owner.lower()
     if is_named_alike and not types and (knows_owner or not is_common):
-        return Link.LIKELY
+        return Tie.LIKELY
     if is_common or ((types or is_imported or receiver[:1].isupper()) and word_count(name) < 3):
-        return Link.NONE
+        return Tie.NONE
     is_rare = word_count(compiled(rb"^(?i:get|set|is|has|to)(?=[A-Z_])").sub(b"", name)) > 1
     # Once a whole type is gone, a plain member's name more likely belongs to what took its place.
     is_only_home = not removed.inherits and bool(offsets_of(owner, removed.new))
-    return Link.LIKELY if knows_owner or is_rare or is_only_home else Link.NONE
+    return Tie.LIKELY if knows_owner or is_rare or is_only_home else Tie.NONE
 
 
+@lru_cache(256)
 def _types_of(variable: bytes, text: bytes) -> set[bytes]:
     """The types that a file's text gives to a variable of some name."""
     pattern = (

@@ -19,7 +19,7 @@ _FAMILIES = {
 }
 
 
-class Link(Enum):
+class Tie(Enum):
     NONE = auto()
     LIKELY = auto()
     """It means the definition unless the tree has another of that name."""

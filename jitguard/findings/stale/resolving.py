@@ -5,12 +5,11 @@ from itertools import groupby, islice
 from posixpath import dirname, join
 
 from jitguard.findings.finding import quoted
-from jitguard.findings.stale.definitions import SCRIPTS, Candidate
 from jitguard.findings.stale.links import link_of
 from jitguard.findings.stale.modules import module_path
-from jitguard.findings.stale.removed import Link, Removed, family_of
-from jitguard.findings.stale.sightings import PARSED_LANGUAGES, seemingly_declared
-from jitguard.findings.stale.uses import Reader, Stale, Use, word_count
+from jitguard.findings.stale.removed import Removed, Tie, family_of
+from jitguard.findings.stale.sightings import PARSED_LANGUAGES, SCRIPTS, Candidate, seemingly_declared
+from jitguard.findings.stale.uses import Stale, Use, UseReader, word_count
 from jitguard.git.repository import decode
 from jitguard.git.search import Hit
 from jitguard.syntax.code import compiled
@@ -28,7 +27,7 @@ _MOST_SHOWN = 10
 _UNPARSED_DEFINITION = rb"\b(?:fun|func|def|function|class|object|val|var|let|const|define|message|enum|struct)\s++$"
 
 
-def stale_uses(candidate: Candidate, reader: Reader, hits: list[Hit]) -> Iterator[Stale]:
+def stale_uses(candidate: Candidate, reader: UseReader, hits: list[Hit]) -> Iterator[Stale]:
     removed = _confirmed(candidate, reader)
     if not removed:
         return
@@ -47,17 +46,17 @@ def stale_uses(candidate: Candidate, reader: Reader, hits: list[Hit]) -> Iterato
         by_file = {path: of_file for path, of_file in by_file.items() if path == removed.new_path}
     clues = removed.clues
     nearest = sorted(by_file, key=lambda path: not removed.is_near(path, by_file[path], clues))
-    linked: list[tuple[Use, Link]] = []
+    linked: list[tuple[Use, Tie]] = []
     for path in islice(nearest, _MOST_FILES):
         for use in reader.uses(removed.name, by_file[path]):
             link = link_of(removed, use, reader)
-            if link is Link.SURE or (link is Link.LIKELY and not is_ambiguous):
+            if link is Tie.SURE or (link is Tie.LIKELY and not is_ambiguous):
                 linked.append((use, link))
     users = {use.path for use, _ in linked if reader.kind(use.path) is not FileKind.DOCS}
     is_written_anew = any(reader.is_new(use.path, use.line) and use.role is Role.CODE for use, _ in linked)
     is_everywhere = len(by_file) > _MOST_FILES and bool(removed.declaration.owner)
     if is_everywhere or (len(users) > _MOST_USERS and _may_be_supplied(removed, reader)) or is_written_anew:
-        linked = [(use, link) for use, link in linked if link is Link.SURE]
+        linked = [(use, link) for use, link in linked if link is Tie.SURE]
     fate = _fate(candidate, removed, reader)
     shown = sorted({use.path for use, _ in linked}, key=lambda path: (path not in users, path))[:_MOST_SHOWN]
     for use in (use for use, _ in linked if use.path in shown):
@@ -66,7 +65,7 @@ def stale_uses(candidate: Candidate, reader: Reader, hits: list[Hit]) -> Iterato
         yield Stale(use, f"still {verb} {quoted(removed.name)}, {fate}")
 
 
-def _may_be_supplied(removed: Removed, reader: Reader) -> bool:
+def _may_be_supplied(removed: Removed, reader: UseReader) -> bool:
     """Whether a library, a macro or a generator could now give the name, where no parse sees it."""
     if removed.declaration.owner or word_count(removed.name) < 2:
         return True
@@ -74,7 +73,7 @@ def _may_be_supplied(removed: Removed, reader: Reader) -> bool:
     return any(b"##" in text or offsets_of(removed.name, text) for text in added)
 
 
-def _confirmed(candidate: Candidate, reader: Reader) -> Removed | None:
+def _confirmed(candidate: Candidate, reader: UseReader) -> Removed | None:
     """The definition, if the old version has one at that line and the new version has nothing in its place."""
     name, file = candidate.name, candidate.file
     old, new = (version.text for version in reader.inspection.change.versions(file))
@@ -105,7 +104,7 @@ def _confirmed(candidate: Candidate, reader: Reader) -> Removed | None:
     return Removed(name, file.diff.old_path, file.path, candidate.language, declaration, old, new)
 
 
-def _is_defined_elsewhere(removed: Removed, reader: Reader, by_file: dict[str, list[Hit]]) -> bool:
+def _is_defined_elsewhere(removed: Removed, reader: UseReader, by_file: dict[str, list[Hit]]) -> bool:
     """Whether the tree has another definition that a use of the name could mean."""
     name, parsed = removed.name, 0
     for path, hits in by_file.items():
@@ -127,7 +126,7 @@ def _is_defined_elsewhere(removed: Removed, reader: Reader, by_file: dict[str, l
     return False
 
 
-def _fate(candidate: Candidate, removed: Removed, reader: Reader) -> str:
+def _fate(candidate: Candidate, removed: Removed, reader: UseReader) -> str:
     """What became of the definition, and where."""
     if removed.declaration.form is Form.IMPORT:
         return f"whose import this change removes from {removed.path}"

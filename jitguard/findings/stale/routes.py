@@ -6,7 +6,7 @@ from functools import partial
 
 from jitguard.changes.reading import ChangedFile
 from jitguard.findings.finding import quoted
-from jitguard.findings.stale.uses import Lead, Reader, Stale
+from jitguard.findings.stale.uses import Lead, Stale, UseReader
 from jitguard.git.search import Hit
 from jitguard.syntax.code import compiled
 from jitguard.syntax.kinds import FileKind
@@ -57,7 +57,7 @@ def _shape(route: bytes) -> bytes:
     return compiled(_PARAMETER).sub(b"*", route).rstrip(b"/")
 
 
-def _still_requested(route: bytes, needle: bytes, fate: str, reader: Reader, hits: list[Hit]) -> Iterator[Stale]:
+def _still_requested(route: bytes, needle: bytes, fate: str, reader: UseReader, hits: list[Hit]) -> Iterator[Stale]:
     # A route that is left may be the same one under a prefix.
     for hit in hits:
         shapes = [_shape(other) for other in _routes_on(hit.text)]
@@ -80,7 +80,7 @@ def _still_requested(route: bytes, needle: bytes, fate: str, reader: Reader, hit
             yield Stale(use, f"still uses the route {quoted(route)}, {fate}")
 
 
-def _is_under_a_new_prefix(route: bytes, reader: Reader) -> bool:
+def _is_under_a_new_prefix(route: bytes, reader: UseReader) -> bool:
     """Whether the change writes the route as a prefix in one place and the rest in another."""
     added = b"\n".join(hunk.added for file in reader.inspection.change.files for hunk in file.diff.hunks)
     written = {_shape(path) for path in compiled(rb"""["'](/[\w/{}<>:.-]*+)["']""").findall(added)}
@@ -93,7 +93,7 @@ def _pattern(part: bytes) -> bytes:
     return rb"""(?:[^/"'`]++|(?=["']))""".join(map(re.escape, compiled(_PARAMETER).split(part)))
 
 
-def _still_named(name: bytes, fate: str, reader: Reader, hits: list[Hit]) -> Iterator[Stale]:
+def _still_named(name: bytes, fate: str, reader: UseReader, hits: list[Hit]) -> Iterator[Stale]:
     if not any(compiled(rb"""name(?:=|\()["']%s["']""" % re.escape(name)).search(hit.text) for hit in hits):
         for use in reader.uses(name, hits):
             if compiled(_BY_NAME).search(use.before) and use.after[:1] in (b'"', b"'"):

@@ -1,6 +1,12 @@
 """Which names a line seems to declare, by its text alone. It keeps the parser away from most changes."""
 
+from typing import NamedTuple
+
+from jitguard.changes.reading import ChangedFile
+from jitguard.git.patch import Hunk
 from jitguard.syntax.code import compiled
+
+SCRIPTS = ("javascript", "typescript", "tsx")
 
 _MODIFIER = rb"(?:public|private|protected|internal|static|final|abstract|readonly|const|virtual|override|async)"
 _NO_TYPE = rb"(?!return\b|else\b|new\b|throw\b|await\b|case\b|goto\b|delete\b|yield\b|import\b|package\b)"
@@ -51,6 +57,17 @@ _LISTS = {
 }
 _LONGEST_LINE = 300
 PARSED_LANGUAGES = frozenset(_PATTERNS)
+
+
+class Candidate(NamedTuple):
+    """A name that a removed line seems to declare."""
+
+    name: bytes
+    file: ChangedFile
+    hunk: Hunk
+    line: int
+    """In the old version, counted from 0."""
+    language: str
 
 
 def seemingly_declared(line: bytes, language: str) -> list[bytes]:

@@ -57,7 +57,7 @@ class Lead(NamedTuple):
     """What leads share if one finding in a file is enough for them all."""
 
 
-class Reader:
+class UseReader:
     """Reads the tree for all leads, each file once."""
 
     def __init__(self, inspection: Inspection) -> None:

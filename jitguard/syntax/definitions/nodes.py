@@ -7,7 +7,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from jitguard.syntax.code import WORD, Code, code_of_file
+from jitguard.syntax.code import WORD, Code, code_of_file, compiled
 from jitguard.syntax.definitions.grammars import grammar_of, load_grammar
 from jitguard.syntax.definitions.versions import is_readable
 from jitguard.syntax.tokens import tokens_of
@@ -34,6 +34,7 @@ BLOCKS = frozenset(
     "block statement_block compound_statement statement_list body_statement then else constructor_body block_body "
     "ensure switch_block_statement_group case_statement switch_case switch_section".split()
 )
+_DEFINING = rb"[{@|]|[-=]>|#\[|\[[A-Z]|\b(?:def|do|class|function|it|test|xit|fit)\b"
 _WRAPPERS = ("expression_statement", "await", "await_expression", "try_expression", "parenthesized_expression")
 
 
@@ -52,19 +53,27 @@ class Parse:
             self._tokens[nodes] = tokens_of(code_of_file(b"\n".join(map(text_of, nodes)), self.code.language))
         return self._tokens[nodes]
 
-    def at(self, lines: Sequence[int]) -> Iterator["Node"]:
-        """Every node that has a part on one of some sorted lines, outer and earlier ones first."""
+    def at(self, lines: Sequence[int], *, for_definitions: bool = False) -> Iterator["Node"]:
+        """Every node that has a part on one of some sorted lines, outer and earlier ones first.
+
+        `for_definitions` does not look into a one-line statement that can hold none. Most nodes are in those.
+        """
         pending = [self.root] if lines else []
         while pending:
             node = pending.pop()
-            if touches(lines_of(node), lines):
-                yield node
-                if node not in self._children:
-                    self._children[node] = node.named_children
-                children = self._children[node]
+            if not touches(stretch := lines_of(node), lines):
+                continue
+            yield node
+            is_line = len(stretch) == 1
+            if for_definitions and is_line and not compiled(_DEFINING).search(self.code.text, *node.byte_range):
+                continue
+            if node not in self._children:
+                self._children[node] = node.named_children
+            children = self._children[node]
+            if not is_line:
                 first = bisect_right(children, lines[0], key=lambda child: lines_of(child).stop)
-                end = bisect_right(children, lines[-1], key=lambda child: lines_of(child).start)
-                pending += reversed(children[first:end])
+                children = children[first : bisect_right(children, lines[-1], key=lambda child: lines_of(child).start)]
+            pending += reversed(children)
 
 
 def parse(path: str, code: Code) -> Parse | None:
@@ -188,7 +197,7 @@ def function_names(path: str, code: Code, lines: Sequence[int]) -> dict[int, str
     """For those of `lines` that lie below the first line of a named function, the innermost one's name."""
     parsed = parse(path, code)
     names: dict[int, str] = {}
-    for node in parsed.at(sorted(lines)) if parsed else ():
+    for node in parsed.at(sorted(lines), for_definitions=True) if parsed else ():
         if (node.type in FUNCTIONS or node.type in CLOSURES) and (name := name_of(node)):
             inside = lines_of(node)[1:]
             names |= {line: name.decode(errors="replace") for line in lines if line in inside}
