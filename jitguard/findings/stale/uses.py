@@ -50,7 +50,7 @@ class Lead(NamedTuple):
 
     needle: bytes
     """What every use of it holds."""
-    follow: Callable[["Reader", list[Hit]], Iterable[Stale]]
+    follow: Callable[["UseReader", list[Hit]], Iterable[Stale]]
     only_in: str = ""
     """The one file that can use it, if it is private."""
     topic: bytes = b""

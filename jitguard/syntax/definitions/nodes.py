@@ -34,7 +34,7 @@ BLOCKS = frozenset(
     "block statement_block compound_statement statement_list body_statement then else constructor_body block_body "
     "ensure switch_block_statement_group case_statement switch_case switch_section".split()
 )
-_DEFINING = rb"[{@|]|[-=]>|#\[|\[[A-Z]|\b(?:def|do|class|function|it|test|xit|fit)\b"
+_DEFINING = rb"[{@|]|[-=]>|#\[|\[[A-Z]|\b(?:def|do|class|function|it|test|xit|fit)\b|\b[A-Z_]{4,}\(\s*\""
 _WRAPPERS = ("expression_statement", "await", "await_expression", "try_expression", "parenthesized_expression")
 
 
