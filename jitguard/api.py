@@ -35,12 +35,15 @@ _LOG = logging.getLogger("jitguard")
 def label(
     repository: PathName = ".", *, rev: str = "HEAD", szz: str | None = None, issues: PathName | None = None
 ) -> list[dict[str, Any]]:
-    """The rows of `jitguard dataset` without the metrics, oldest first. `fixed_by` is a list of commit ids."""
+    """The rows of `jitguard dataset` without the metrics, oldest first. `fixed_by` is a list of commit ids.
+
+    With `szz`, the labels are that variant's alone. Without, a cause that a developer named outranks SZZ.
+    """
     from jitguard.szz import labelling
     from jitguard.training.dataset import dataset_rows
 
     with _linked(repository, rev, szz, issues) as (mined, links, variant):
-        rows = dataset_rows(mined, [labelling.label(mined, links, variant)])
+        rows = dataset_rows(mined, [labelling.label(mined, links, variant)], szz_alone=szz is not None)
     return [
         {name: row[name] for name in ("commit", "author_time", "commit_time", "subject")}
         | {"fix": bool(row["fix"]), "buggy": bool(row["buggy"]), "ripe": bool(row["ripe"])}
@@ -63,7 +66,7 @@ def features(
 
     with _linked(repository, rev, szz, issues) as (mined, links, variant):
         labels, table = labelled_table(mined, links, variant, limit=len(mined.commits))
-        rows = {row["commit"]: row for row in dataset_rows(mined, [labels])}
+        rows = {row["commit"]: row for row in dataset_rows(mined, [labels], szz_alone=szz is not None)}
     return [
         {"commit": oid, "commit_time": rows[oid]["commit_time"]}
         | {name: bool(rows[oid][name]) for name in ("buggy", "ripe")}

@@ -27,7 +27,7 @@ class Link(NamedTuple):
     method: str
     evidence: str
     introducers: tuple[str, ...] = ()
-    """Commit ids, perhaps abbreviated, that the message or the tracker names as the cause."""
+    """What the message or the tracker names as the cause: commit ids, perhaps abbreviated, and pull requests."""
     reported: int | None = None
     """When the bug was reported; no later commit can have introduced it."""
 

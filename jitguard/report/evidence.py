@@ -16,6 +16,8 @@ class TracedFixes(NamedTuple):
     """The commits that each fix was traced to, the likeliest first."""
     accused: Counter[str]
     """How many fixes were traced to each commit."""
+    named: int
+    """How many fixes have a named cause."""
 
 
 def traced_fixes(report: Report) -> TracedFixes:
@@ -25,4 +27,5 @@ def traced_fixes(report: Report) -> TracedFixes:
         introducers[bug.fix].append(bug.introducer)
     fixes = sorted({link.commit: link for link in labels.links}.values(), key=lambda f: -report.headers[f.commit].time)
     accused = Counter(bug.introducer for bug in labels.bugs)
-    return TracedFixes(fixes, Counter(fix.method for fix in fixes), dict(introducers), accused)
+    named = len({bug.fix for bug in labels.bugs if bug.source})
+    return TracedFixes(fixes, Counter(fix.method for fix in fixes), dict(introducers), accused, named)

@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from jitguard.git.commits import Commit
+from jitguard.linking.causes import Cause
 from jitguard.szz.blame import Blame, BlamedFix, Releases
 from jitguard.szz.walk import Step, Suspect
 from jitguard.terminal import printable
@@ -48,10 +49,17 @@ def _fix_document(blamed: BlamedFix, blame: Blame) -> dict[str, Any]:
             **_release_document(blame.commits[suspect.commit], (blame.releases or {}).get(suspect.commit)),
         }
 
+    def named(suspect: Suspect, cause: Cause) -> dict[str, Any]:
+        certainty = {"confidence": 1.0} if blame.variant == "ranked" else {}
+        return described(suspect) | certainty | {"source": cause.source, "sentence": cause.sentence}
+
+    by_szz = [described(suspect) | {"source": "szz", "sentence": None} for suspect in blamed.by_szz]
+    introducers = list(map(named, blamed.introducers, blamed.causes)) or by_szz
     return {
         "fix": None if blame.uncommitted else blamed.fix.oid,
         "subject": blamed.fix.subject,
-        "introducers": list(map(described, blamed.introducers)),
+        "introducers": introducers,
+        "szz_introducers": by_szz,
         "runners_up": list(map(described, blamed.runners_up)),
         "after_report": list(map(described, blamed.too_late)),
         "named_in_message": [
@@ -69,7 +77,8 @@ def _fix_lines(blamed: BlamedFix, blame: Blame) -> list[str]:
 
     lines = [_UNCOMMITTED[blame.uncommitted] if blame.uncommitted else f"fix {title(blamed.fix.oid)}"]
     for suspect in blamed.introducers:
-        label = f"likeliest ({percent(suspect.confidence)})" if blame.variant == "ranked" else "introduced by"
+        is_guess = blame.variant == "ranked" and not blamed.causes
+        label = f"likeliest ({percent(suspect.confidence)})" if is_guess else "introduced by"
         lines.append(f"  {label} {title(suspect.commit)}")
         lines += [f"    {reason}" for reason in suspect.reasons]
         places = list(dict.fromkeys((line.path, line.line) for line in suspect.lines))
@@ -80,20 +89,30 @@ def _fix_lines(blamed: BlamedFix, blame: Blame) -> list[str]:
         lines += [f"    stepped over {title(step.commit)} ({step.reason})" for step in _steps(suspect)]
         if releases := (blame.releases or {}).get(suspect.commit):
             lines += _release_lines(releases)
-    for suspect in blamed.runners_up[:_SHOWN_RUNNERS_UP]:
+    if blamed.causes:
+        lines += [f"  SZZ alone would name {title(suspect.commit)}" for suspect in _unnamed(blamed.by_szz, blamed)]
+    for suspect in () if blamed.causes else blamed.runners_up[:_SHOWN_RUNNERS_UP]:
         if suspect.confidence >= _LEAST_SHOWN_CONFIDENCE:
             lines.append(f"  or perhaps ({percent(suspect.confidence)}) {title(suspect.commit)}")
             lines.append(f"    {suspect.reasons[0]}")
-    lines += [f"  ruled out, as written after the report: {title(suspect.commit)}" for suspect in blamed.too_late]
+    for suspect in _unnamed(blamed.too_late, blamed):
+        lines.append(f"  ruled out, as written after the report: {title(suspect.commit)}")
     for oid, text in blamed.named.items():
+        if any(cause.commit == oid for cause in blamed.causes):
+            continue
         agrees = any(suspect.commit == oid for suspect in blamed.introducers)
-        lines.append(f"  the message {'also names' if agrees else 'names'} {title(oid)}")
+        lines.append(f"  the message {'also mentions' if agrees else 'mentions'} {title(oid)}")
         lines.append(f"    {shortened(text, 100)}")
     lines += [f"  note: {note}" for note in _notes(blamed, blame.variant)]
     if blame.releases:
         lines += ["", "If you agree, end the commit's message with:", ""]
         lines += [_fixes_line(blame.commits[oid]) for oid in blame.releases]
     return lines
+
+
+def _unnamed(suspects: list[Suspect], blamed: BlamedFix) -> list[Suspect]:
+    named = {cause.commit for cause in blamed.causes}
+    return [suspect for suspect in suspects if suspect.commit not in named]
 
 
 def _release_lines(releases: Releases) -> list[str]:

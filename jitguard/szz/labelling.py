@@ -11,7 +11,7 @@ from jitguard.linking.links import Link
 from jitguard.project import Project
 from jitguard.szz.corrections import correct_labels
 from jitguard.szz.graph import BlameGraph, StoredGraph
-from jitguard.szz.labels import Accusations, Bug, find_bugs
+from jitguard.szz.labels import Accusations, Bug, find_bugs, traced_bugs
 from jitguard.szz.ranked.model import load_ranker
 from jitguard.szz.tracing import make_tracer, merge_as_fix
 from jitguard.szz.variants import ignored_revisions
@@ -23,6 +23,9 @@ class Labels:
     links: list[Link]
     accusations: dict[str, Accusations]
     bugs: list[Bug]
+    """What `train` learns from: a named cause where there is one, and otherwise SZZ's."""
+    szz_bugs: list[Bug]
+    """The variant's own answers, as its paper defines them."""
 
 
 def label(mined: Mined, links: list[Link], variant: str) -> Labels:
@@ -35,8 +38,9 @@ def label(mined: Mined, links: list[Link], variant: str) -> Labels:
         stage="Tracing fixes",
     )
     accusations = {oid: Accusations.unpack(value) for oid, value in packed.items()}
-    bugs = find_bugs(mined.history, links, accusations, partial(find_commit, mined.project.repository))
-    return Labels(variant, links, accusations, correct_labels(mined, bugs))
+    bugs = find_bugs(mined.history, links, accusations, partial(find_commit, mined.project.repository), mined.commits)
+    szz_bugs = traced_bugs(mined.history, links, accusations)
+    return Labels(variant, links, accusations, correct_labels(mined, bugs), correct_labels(mined, szz_bugs))
 
 
 def _tracer(variant: str, ignored: frozenset[str], project: Project, history: History) -> Callable[[str], bytes]:

@@ -2,10 +2,13 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
+from jitguard.git.commits import Commit
 from jitguard.history.store import History
+from jitguard.linking.ancestors import StoredAncestors
+from jitguard.linking.causes import Source, named_causes
 from jitguard.linking.links import Link
 from jitguard.szz.walk import Trace
 
@@ -19,6 +22,8 @@ class Bug(NamedTuple):
     """The buggy lines (from 0) of each buggy file, as the introducer left them. Named files may list none."""
     confidence: float
     """1 where the fix names the introducer; else ranked SZZ's confidence, or the introducer's share of the lines."""
+    source: Source | None = None
+    """Where a developer named the introducer; None if SZZ found it."""
 
 
 class Accusations(NamedTuple):
@@ -49,30 +54,43 @@ class Accusations(NamedTuple):
 
 
 def find_bugs(
-    history: History, links: Iterable[Link], accusations: Mapping[str, Accusations], expand: Callable[[str], str | None]
+    history: History,
+    links: Iterable[Link],
+    accusations: Mapping[str, Accusations],
+    expand: Callable[[str], str | None],
+    commits: Iterable[Commit] = (),
 ) -> list[Bug]:
-    """One `Bug` per fix and introducer. `expand` turns an abbreviated commit id into a full one."""
+    """One `Bug` per fix and introducer: the causes that developers named or, where they named none, SZZ's.
+
+    `expand` turns an abbreviated commit id into a full one. `commits` are those whose messages are read.
+    """
+    ancestors = StoredAncestors(history, expand, commits)
     bugs: dict[tuple[str, str], Bug] = {}
     for link in links:
         accused = accusations[link.commit].accused
-        ancestry = history.ancestry(history.mined_number(link.commit))
-        named = [
-            oid
-            for oid in filter(None, map(expand, link.introducers))
-            if (number := history.number(oid)) is not None
-            and number in ancestry
-            and not history.commit(number).is_merge
-        ]
-        for oid in named:
+        named = []
+        for cause in named_causes(ancestors, ancestors.commit(link.commit), link, accused):
+            oid = cause.commit
             lines = (oid in accused and accused[oid][1]) or _shared_files(history, link.commit, oid)
-            bugs[link.commit, oid] = Bug(link.commit, oid, lines, 1.0)
-        for oid, (share, lines) in () if named else accused.items():
-            # SZZ's step 4: code written after the report did not cause it.
-            if link.reported is None or history.times[history.mined_number(oid)] <= link.reported:
-                bugs[link.commit, oid] = Bug(link.commit, oid, lines or _shared_files(history, link.commit, oid), share)
-                if accusations[link.commit].ranked:
-                    break
+            named.append(Bug(link.commit, oid, lines, 1.0, cause.source))
+        for bug in named or _traced(history, link, accusations[link.commit]):
+            bugs[bug.fix, bug.introducer] = bug
     return list(bugs.values())
+
+
+def traced_bugs(history: History, links: Iterable[Link], accusations: Mapping[str, Accusations]) -> list[Bug]:
+    """One `Bug` per fix and introducer, by SZZ alone."""
+    bugs = (bug for link in links for bug in _traced(history, link, accusations[link.commit]))
+    return list({(bug.fix, bug.introducer): bug for bug in bugs}.values())
+
+
+def _traced(history: History, link: Link, accusations: Accusations) -> Iterator[Bug]:
+    for oid, (share, lines) in accusations.accused.items():
+        # SZZ's step 4: code written after the report did not cause it.
+        if link.reported is None or history.times[history.mined_number(oid)] <= link.reported:
+            yield Bug(link.commit, oid, lines or _shared_files(history, link.commit, oid), share)
+            if accusations.ranked:
+                return
 
 
 def _shared_files(history: History, fix: str, introducer: str) -> dict[str, list[int]]:

@@ -12,7 +12,11 @@ from jitguard.training.table import Floats, Integers, Mask
 
 @dataclass(frozen=True)
 class Backtest:
-    """Commits that the scoring model had not seen, oldest first, with what later became of them."""
+    """The latest ripe commits, oldest first, with a model's chances for them and what later became of them.
+
+    The blend and the calibration are the model's own. Its local forest has learned from these commits, so one that
+    knew only earlier commits and earlier fixes stands in for it.
+    """
 
     oids: list[str]
     times: Integers
@@ -23,6 +27,11 @@ class Backtest:
     """To production source files."""
     churn: Integers
     base_rate: float
+    rows: Floats
+    local_odds: Floats
+    """From the forest that stands in for the model's local one."""
+    forward_risks: Floats
+    """With the blend and the calibration, too, decided before these commits."""
 
     def table(self) -> dict[str, dict[str, float]]:
         """The measures of the model, the starter and the baseline."""
@@ -40,6 +49,8 @@ class Backtest:
             for name, (scores, threshold) in columns.items()
         }
         table["jitguard"]["calibration_error"] = measures.calibration_error(buggy, self.risks)
+        table["jitguard"]["forward_calibration_error"] = measures.calibration_error(buggy, self.forward_risks)
+        table["jitguard"]["mean_chance"] = float(self.risks.mean())
         return table
 
 

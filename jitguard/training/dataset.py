@@ -18,15 +18,17 @@ def dataset_columns(labels: Sequence[Labels]) -> list[str]:
     return ["commit", "author_time", "commit_time", "subject", *METRICS, "buggy", *by_variant, "ripe", "fixed_by"]
 
 
-def dataset_rows(mined: Mined, labels: Sequence[Labels]) -> list[dict[str, Any]]:
+def dataset_rows(mined: Mined, labels: Sequence[Labels], *, szz_alone: bool = False) -> list[dict[str, Any]]:
     """One row per distinct change that is neither a merge, a bot's nor too large, oldest first.
 
-    `buggy` and `fixed_by` follow the first of `labels`.
+    `buggy` and `fixed_by` follow the first of `labels`, with the causes that developers named unless `szz_alone`.
+    A variant's own column never has those.
     """
     selection = select_commits(mined)
     metrics = commit_metrics(mined, [commit.oid for commit in selection.commits])
     fixes = {link.commit for link in labels[0].links}
-    bugs = [selection.bugs_by_commit(found.bugs) for found in labels]
+    by_variant = [selection.bugs_by_commit(found.szz_bugs) for found in labels]
+    bugs = by_variant[0] if szz_alone else selection.bugs_by_commit(labels[0].bugs)
     ripe = ripe_commits(mined, selection, labels[0].links)
     return [
         dict(
@@ -35,9 +37,9 @@ def dataset_rows(mined: Mined, labels: Sequence[Labels]) -> list[dict[str, Any]]
                 (
                     *(commit.oid, commit.author.time, commit.commit_time, commit.subject),
                     *(metrics[commit.oid] | {"fix": int(commit.oid in fixes)}).values(),
-                    *(int(commit.oid in accused) for accused in (bugs[0], *bugs)),
+                    *(int(commit.oid in accused) for accused in (bugs, *by_variant)),
                     int(commit.oid in ripe),
-                    " ".join(bug.fix for bug in bugs[0].get(commit.oid, ())),
+                    " ".join(bug.fix for bug in bugs.get(commit.oid, ())),
                 ),
                 strict=True,
             )

@@ -1,12 +1,13 @@
 """Fitting local forests, and deciding by a check forward in time how far to trust them over the starter."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn.ensemble import RandomForestClassifier
 
-from jitguard.features.rows import CHANGE_FEATURES, CHANGE_LAYOUT, FILE_FEATURES, PAPER_FEATURES
+from jitguard.features.rows import CHANGE_FEATURES, CHANGE_LAYOUT, FILE_FEATURES, PAPER_FEATURES, Rows
 from jitguard.forest import Forest
 from jitguard.model.risk import Model, Scale, Scorer
 from jitguard.training.backtest import Backtest
@@ -82,8 +83,7 @@ def local_estimator(table: Table) -> tuple[RandomForestClassifier, tuple[str, ..
 def fit(table: Table, starter: Model, ripening_days: int, learner: str = "jitguard") -> Fitted:
     """The third and last quarters of the ripe commits are each scored from what preceded them.
 
-    Both decide the trust and the calibration. The backtest is the last quarter, with those two
-    decided by the third alone.
+    Both decide the trust and the calibration. The backtest is the last quarter.
     """
     ripe = table.ripe(ripening_days)
     half, last_quarter = len(ripe) // 2, len(ripe) * 3 // 4
@@ -116,13 +116,29 @@ def fit(table: Table, starter: Model, ripening_days: int, learner: str = "jitgua
         tested.oids.tolist(),
         tested.times,
         tested.buggy,
-        apply_curve(then.curve, last.blend(then.trust)),
+        _stated(changes, tested.changes, last.local),
         apply_curve(starter.changes.curve, last.starter),
         tested.changes[:, CHANGE_LAYOUT.index("added")],
         tested.churn,
-        then.base_rate,
+        changes.base_rate,
+        tested.changes,
+        last.local,
+        _stated(then, tested.changes, last.local),
     )
     return Fitted(model, backtest)
+
+
+def backtest_of(model: Model, backtest: Backtest) -> Backtest:
+    """The same test of another model, such as the one that an earlier `train` installed."""
+    risks = _stated(model.changes, backtest.rows, backtest.local_odds)
+    return replace(backtest, risks=risks, base_rate=model.changes.base_rate)
+
+
+def _stated(scorer: Scorer, rows: Floats, local_odds: Floats) -> Floats:
+    """`Model.change_risk` for each row, with `local_odds` in place of the local forest's."""
+    odds = (1 - scorer.trust) * starter_odds(scorer.starter, rows) + scorer.trust * local_odds
+    ceilings = [1.0 if Rows(row, {}).writes_code else scorer.base_rate / 2 for row in rows.tolist()]
+    return np.minimum(apply_curve(scorer.curve, odds), ceilings)
 
 
 def _fold(learner: Recipe, starter: Forest, ripe: Table, start: int, end: int, ripening_days: int) -> _Fold:

@@ -26,8 +26,10 @@ _MODEL_IN_USE: dict[EarlierModel, str] = {
 
 
 def training_document(training: Training, earlier: EarlierModel) -> dict[str, Any]:
-    backtest = training.backtest
+    # A model that was not installed is vouched for by no figure.
+    backtest = None if earlier == "kept" else training.backtest
     methods = {link.commit: link.method for link in reversed(training.labels.links)}
+    sources = {bug.fix: bug.source for bug in training.labels.bugs if bug.source}
     return {
         **VERSION,
         "model": "trained" if earlier == "kept" else training.model.kind,
@@ -36,6 +38,8 @@ def training_document(training: Training, earlier: EarlierModel) -> dict[str, An
         "newly_mined": training.newly_mined,
         "fixes": len(methods),
         "fixes_by_method": dict(Counter(methods.values()).most_common()),
+        "named_causes": len(sources),
+        "named_causes_by_source": dict(Counter(sources.values()).most_common()),
         "szz": training.labels.variant,
         "files_by_variant": training.files_by_variant,
         "bounded_fixes": training.bounded_fixes,
@@ -44,6 +48,8 @@ def training_document(training: Training, earlier: EarlierModel) -> dict[str, An
         "buggy": int(training.ripe.buggy.sum()),
         "too_young": len(training.table) - len(training.ripe),
         "local_trust": training.model.changes.trust,
+        "local_file_trust": training.model.files.trust,
+        "base_rate": round(training.model.changes.base_rate, 4),
         "backtest": backtest
         and {
             "commits": len(backtest.oids),
@@ -66,6 +72,10 @@ def training_text(training: Training, earlier: EarlierModel) -> str:
         f"History   {facts['commits']:,} commits, {facts['newly_mined']:,} newly read",
         f"Fixes     {facts['fixes']:,}" + (f" ({methods})" if methods else ""),
     ]
+    if facts["named_causes"]:
+        sources = ", ".join(f"{count:,} {source}" for source, count in facts["named_causes_by_source"].items())
+        named = counted(facts["named_causes"], "fix has", "fixes have")
+        lines.append(f"Causes    {named} a named cause, which is believed instead of SZZ ({sources})")
     if variants:
         lines.append(f"Traced    {variants}")
     if facts["bounded_fixes"]:
@@ -95,17 +105,20 @@ def training_text(training: Training, earlier: EarlierModel) -> str:
                 "To replace it all the same, name this branch or commit with --rev.",
             ]
         )
-    trust = facts["local_trust"]
-    blend = (
-        f"{percent(trust)} local forest, the rest the starter"
-        if trust
-        else "the starter's ranking, which the local forest did not beat"
-    )
-    lines.append(f"Model     {blend}; calibrated on this history")
-    lines += ["", *_backtest_lines(facts["backtest"])]
-    if trust and facts["backtest"]:
-        lines.append("The backtest chose its own share for the local forest, without those commits.")
+    lines += [f"Model     {_model_line(facts)}", "", *_backtest_lines(facts["backtest"])]
+    if facts["local_trust"] and facts["backtest"] and training.model.provenance.learner != "paper":
+        lines.append(
+            "The local forest's share was also chosen with those commits, which flatters its ranking a little."
+        )
     return "\n".join(lines)
+
+
+def _model_line(facts: dict[str, Any]) -> str:
+    chances = f"this repository's own chances (typical: {percent(facts['base_rate'])}) and percentiles"
+    if trust := facts["local_trust"]:
+        return f"{percent(trust)} local forest{', the rest the starter' if trust < 1 else ''}, with {chances}"
+    files = ", and a better order of files" if facts["local_file_trust"] else ""
+    return f"local training adds nothing to the starter's ranking of commits; it adds {chances}{files}"
 
 
 def _backtest_lines(backtest: dict[str, Any] | None) -> list[str]:
@@ -113,14 +126,20 @@ def _backtest_lines(backtest: dict[str, Any] | None) -> list[str]:
         return ["No backtest: too few of the later commits needed a fix, so the accuracy here is unknown."]
     lines = [
         f"Backtest on the latest {backtest['commits']:,} of those commits ({backtest['buggy']:,} buggy), "
-        "knowing only what came before:",
+        "by forests that knew only what came before:",
         f"{'':<37}{'jitguard':>9}{'starter':>9}{'lines added':>13}",
     ]
     for measure, title in _MEASURES.items():
         values = [backtest[name][measure] for name in ("jitguard", "starter", "lines_added")]
         cells = ["-" if v is None else f"{v:.3f}" if "auc" in measure else f"{v:.0%}" for v in values]
         lines.append(f"  {title:<35}{cells[0]:>9}{cells[1]:>9}{cells[2]:>13}")
-    lines.append(f"  {'stated chances were off by':<35}{backtest['jitguard']['calibration_error']:>9.1%}")
+    own = backtest["jitguard"]
+    lines += [
+        f"The model gives them a {percent(own['mean_chance'])} chance on average, and "
+        f"{percent(backtest['buggy'] / backtest['commits'])} needed a fix.",
+        f"Its chances, fitted partly to them, are off by {own['calibration_error']:.1%}; "
+        f"fitted before them, they were off by {own['forward_calibration_error']:.1%}.",
+    ]
     if backtest["jitguard"]["auc"] <= backtest["lines_added"]["auc"]:
         lines.append("On this history the model ranks commits no better than counting added lines.")
     if backtest["buggy"] < _FEW_BUGGY:

@@ -59,6 +59,15 @@ def test_a_new_repository_gets_a_page_that_says_what_is_unknown(repo, files):
     assert "Unknown: training needs" in page.text and "No fix was found" in page.text and "AUC" not in page.text
 
 
+def test_the_chances_are_those_of_the_installed_model_however_old(trained):
+    trained.json("train", "--rev", "HEAD~150")
+    found = facts(trained)
+    backtest = found.training.backtest
+    assert found.is_installed
+    for oid, risk in zip(backtest.oids[:3], backtest.risks, strict=False):
+        assert trained.json("check", oid)["risk"] == pytest.approx(risk, abs=1e-3)
+
+
 def test_a_report_under_other_labels_leaves_the_scores_alone(trained):
     before = trained.json("check", "HEAD")
     assert "other fixes" not in trained.jitguard("report").err

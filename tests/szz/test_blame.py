@@ -24,11 +24,10 @@ def test_the_text_gives_lines_reason_steps_and_what_the_message_says(repo, story
     assert repo.jitguard("blame", "HEAD").out.splitlines() == [
         f"fix {fix} 2020-09-16 Fix total",
         f"  introduced by {bug} 2020-09-13 Add cart",
+        f"    the message says: Broken since {bug[:8]}.",
         "    wrote the line that the fix removes or changes",
         "      shop/cart.py:2  return price*(count + 1)",
         f"    stepped over {reformat} 2020-09-15 Tighten (formatting)",
-        f"  the message also names {bug} 2020-09-13 Add cart",
-        f"    Broken since {bug[:8]}.",
     ]
     (line,) = repo.json("blame", "HEAD")["fixes"][0]["introducers"][0]["lines"]
     assert line["written_as"] == {"path": "cart.py", "line": 2}
@@ -61,7 +60,7 @@ def test_a_pyszz_list_may_cover_other_repositories(repo, story, tmp_path, option
     document = json.loads(result.out)
     timely, late = document["fixes"]
     assert [found["commit"] for found in timely["introducers"]] == [bug]
-    assert (late["introducers"], [found["commit"] for found in late["after_report"]]) == ([], [bug])
+    assert (late["szz_introducers"], [found["commit"] for found in late["after_report"]]) == ([], [bug])
     assert document["skipped"] == ["f" * 40]
     assert "skipped 1 " in result.err
 

@@ -6,6 +6,7 @@ import shutil
 import numpy as np
 import pytest
 
+from jitguard import api
 from jitguard.features.rows import CHANGE_FEATURES
 from jitguard.training.growing import as_forest, fit_estimator, predict_many
 from tests.repos import branchy_function
@@ -63,6 +64,16 @@ def test_the_backtest_stands_beside_lines_added(trained):
     assert summary["backtest"]["jitguard"]["auc"] > 0.7
     assert summary["backtest"]["lines_added"]["auc"] > 0.7
     assert "lines added" in trained.jitguard("train").out
+
+
+def test_the_summary_describes_the_installed_model(trained):
+    summary = trained.json("train")
+    assert summary["local_trust"] == 0
+    assert "adds nothing to the starter's ranking of commits; it adds this" in trained.jitguard("train").out
+    tested = [row["commit"] for row in api.features(trained.path) if row["ripe"]][-summary["backtest"]["commits"] :]
+    stated = np.mean([api.assess(trained.path, oid)["risk"] for oid in tested])
+    assert summary["backtest"]["jitguard"]["mean_chance"] == pytest.approx(stated, abs=1e-3)
+    assert summary["backtest"]["jitguard"]["auc"] == summary["backtest"]["starter"]["auc"]
 
 
 def test_a_local_pattern_earns_trust(repo):

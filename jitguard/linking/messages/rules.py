@@ -4,12 +4,13 @@ import re
 
 from jitguard.git.commits import Author, Commit
 from jitguard.linking.bots import is_upkeep_service, is_upkeep_work
+from jitguard.linking.messages.accusations import Accusation
 from jitguard.linking.messages.chores import LINTERS, UPKEEP_SUBJECTS, is_chore, is_sweep, names_upkeep
 from jitguard.linking.messages.classifier import DiffInputs, Weights, fix_chance
 from jitguard.linking.messages.conventions import Declared, closing_reference, declared_type, without_references
 from jitguard.linking.messages.english import KEYWORDS, averted_failure, failure_in, is_feature, keyword_in, symptom_in
 from jitguard.linking.messages.evidence import Evidence
-from jitguard.linking.messages.introducers import named_introducers
+from jitguard.linking.messages.introducers import all_accusations, is_trailer, named_introducers
 from jitguard.linking.messages.languages import foreign_evidence, is_foreign_chore
 from jitguard.linking.messages.words import spaced, words_of
 from jitguard.linking.messages.wrappers import Description, unwrap, updates_a_branch
@@ -54,6 +55,20 @@ class MessageRules:
         """Why the message describes a bug fix, or None if it does not. `diff` helps the classifier."""
         if self.is_ignored(message):
             return None
+        accusations = all_accusations(message)
+        found = self._declared_or_worded(message, accusations, diff) or self._in_accusations(message, accusations)
+        return found and found._replace(introducers=tuple(accusation.name for accusation in accusations))
+
+    def _in_accusations(self, message: str, accusations: list[Accusation]) -> Evidence | None:
+        """Who writes "broken since abc1234" is mending it, unless the title tells of other work."""
+        fault = next((accusation for accusation in accusations if accusation.tells_of_fault), None)
+        if not fault or self._settings.keywords is not None or self.rules_out(message):
+            return None
+        return None if is_feature(unwrap(message).title) else Evidence("keyword", f"blames {fault.name}")
+
+    def _declared_or_worded(
+        self, message: str, accusations: list[Accusation], diff: DiffInputs | None
+    ) -> Evidence | None:
         for pattern in self._settings.patterns:
             if match := _search(pattern, message):
                 return Evidence("pattern", match[0], is_sure=True)
@@ -61,6 +76,8 @@ class MessageRules:
         if named := named_introducers(message):
             # Teams that name introducers also do so for a broken build or a typo.
             return named._replace(is_sure=named.method == "revert" or not _is_upkeep(description.title))
+        if trailer := next(filter(is_trailer, accusations), None):
+            return Evidence("trailer", trailer.sentence, is_sure=not _is_upkeep(description.title))
         found = self._in_description(description, diff) or self._in_branch_name(description)
         closing = closing_reference(description.text) if found else None
         return found._replace(issue=closing.issue) if found and closing else found

@@ -73,13 +73,15 @@ def test_the_author_of_the_changed_tokens_is_found_behind_a_later_edit(repo, ran
     assert found["stepped_over"] == [{"commit": edit, "reason": "edited another part of the line"}]
 
 
-def test_the_message_changes_nothing_but_the_separate_evidence(repo, ranked):
+def test_the_ranker_never_reads_the_message(repo, ranked):
     _, fixed = missing_guard(repo)
     decoy = repo.git("rev-parse", "HEAD~1")
     silent = ranked(repo.commit("x", fixed))
     repo.git("commit", "--amend", "-m", f"Fix the tuning of parsing\n\nFixes: {decoy[:12]}")
     spoken = ranked("HEAD")
-    assert (spoken["introducers"], spoken["runners_up"]) == (silent["introducers"], silent["runners_up"])
+    assert spoken["szz_introducers"] == silent["szz_introducers"] == silent["introducers"]
+    assert [(found["commit"], found["confidence"]) for found in spoken["introducers"]] == [(decoy, 1.0)]
+    assert spoken["runners_up"] == silent["runners_up"]
     assert silent["named_in_message"] == []
     assert spoken["named_in_message"] == [{"commit": decoy, "subject": "Tune parsing", "text": f"Fixes: {decoy[:12]}"}]
 
