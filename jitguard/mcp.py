@@ -92,7 +92,7 @@ class _Tools:
     def rank_commits(self, range: Annotated[str, Field(description="A..B, such as main..HEAD.")]) -> CallToolResult:
         """List the commits of a range that most need review, those with warnings first."""
         with self._project() as project, Assessor(project) as assessor:
-            ranked = assessor.rank(*resolve_range(project.repository, range), project.settings.order)
+            ranked = assessor.rank(*resolve_range(project.repository, range))
             return _result(rank_brief(commit_documents(ranked), assessor.notes))
 
     @contextmanager

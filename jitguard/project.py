@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 
 from jitguard.errors import JitguardError
 from jitguard.git.repository import Repository
-from jitguard.settings import Settings, load_settings
+from jitguard.settings import Order, Settings, load_settings
 
 _TABLE = rb"(?im)^[\s\[\xef\xbb\xbf]*tool\s*\.\s*[\"']?jitguard\b"
 
@@ -32,6 +32,10 @@ class Project(NamedTuple):
 
     def __exit__(self, *exception: object) -> None:
         self.repository.close()
+
+    def with_order(self, order: Order | None) -> "Project":
+        """This project with another review order than its settings name. None keeps theirs."""
+        return self._replace(settings=self.settings._replace(order=order)) if order else self
 
     def read_file(self, path: str) -> bytes | None:
         """A file that configures jitguard, from where the settings come."""

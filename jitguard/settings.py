@@ -12,7 +12,7 @@ FORMAT_VERSION = 1
 Variant = Literal["b", "ag", "ma", "ra", "ranked"]
 PAPER_VARIANTS: tuple[str, ...] = get_args(Variant)[:-1]
 """Those of Fan et al., each of which steps over more than the one before."""
-Order = Literal["cbs", "cbs+", "oneway"]
+Order = Literal["cbs", "cbs+", "oneway", "risk"]
 RuleName = Literal[
     "undone-fix",
     "repeated-bug",

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from jitguard.cli.common import CoverageOption, Format, FormatOption, ModelOption
+from jitguard.cli.common import CoverageOption, Format, FormatOption, ModelOption, OrderOption
 from jitguard.errors import JitguardError
 from jitguard.terminal import wants_colour, warn
 
@@ -19,6 +19,7 @@ def check(
         bool, typer.Option("--worktree", help="Assess all that differs from HEAD, staged or not.")
     ] = False,
     coverage: CoverageOption = None,
+    order: OrderOption = None,
     model: ModelOption = None,
     output_format: FormatOption = Format.TEXT,
 ) -> None:
@@ -36,7 +37,7 @@ def check(
     revision, paths = (None, names) if worktree else (next(iter(names), None), [])
     covered = None if coverage is None else read_coverage(coverage)
     with (
-        Project.open() as project,
+        Project.open().with_order(order) as project,
         Assessor(project, model_path=model, coverage=covered) as assessor,
         assessor.changes.chosen(revision, worktree=worktree, paths=paths) as change,
     ):

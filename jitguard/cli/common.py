@@ -11,7 +11,7 @@ import typer
 
 from jitguard.errors import JitguardError
 from jitguard.parallel import Progress, no_progress
-from jitguard.settings import Variant
+from jitguard.settings import Order, Variant
 
 AnyFormat = TypeVar("AnyFormat", bound=StrEnum)
 
@@ -29,6 +29,9 @@ FormatOption = Annotated[Format, typer.Option("--format", case_sensitive=False, 
 RevOption = Annotated[str, typer.Option("--rev", help="Know only the history up to this commit.")]
 SzzOption = Annotated[
     Szz | None, typer.Option("--szz", case_sensitive=False, help="The SZZ variant. Default: ra, or as set.")
+]
+OrderOption = Annotated[
+    Order | None, typer.Option("--order", case_sensitive=False, help="The review order. Default: cbs, or as set.")
 ]
 ModelOption = Annotated[
     str | None, typer.Option("--model", metavar="FILE", help="Use a model that `jitguard export` wrote.")

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from jitguard.cli.common import ModelOption, OutputOption, format_by_suffix
+from jitguard.cli.common import ModelOption, OrderOption, OutputOption, format_by_suffix
 from jitguard.gate.formats import GateFormat
 from jitguard.git.repository import Repository
 
@@ -39,6 +39,7 @@ def gate(
         Path | None,
         typer.Option(metavar="FILE", help="An lcov or Cobertura report, to find new lines that no test ran."),
     ] = None,
+    order: OrderOption = None,
     model: ModelOption = None,
     output_format: Annotated[
         GateFormat | None,
@@ -62,6 +63,7 @@ def gate(
         *ends,
         labels=[*request.labels, *(label or ())],
         model_path=model,
+        order=order,
         overrides=overrides,
         coverage=read_coverage(coverage) if coverage else None,
         host=find_host(os.environ),

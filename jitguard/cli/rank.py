@@ -2,21 +2,18 @@
 
 import sys
 from enum import StrEnum
-from typing import Annotated, get_args
+from typing import Annotated
 
 import typer
 
-from jitguard.cli.common import ModelOption, progress_bars
+from jitguard.cli.common import ModelOption, OrderOption, progress_bars
 from jitguard.documents import VERSION, to_json
 from jitguard.git.commits import resolve_range
 from jitguard.project import Project
 from jitguard.review.assessor import Assessor
 from jitguard.review.documents import commit_documents
 from jitguard.review.text import View
-from jitguard.settings import Order
 from jitguard.terminal import wants_colour, warn, write
-
-ReviewOrder = StrEnum("ReviewOrder", {name: name for name in get_args(Order)})  # type: ignore[misc]
 
 
 class RankFormat(StrEnum):
@@ -27,7 +24,7 @@ class RankFormat(StrEnum):
 
 def rank(
     commits: Annotated[str, typer.Argument(metavar="A..B", help="The commits in B but not in A.")],
-    order: Annotated[ReviewOrder | None, typer.Option(case_sensitive=False, help="Default: cbs, or as set.")] = None,
+    order: OrderOption = None,
     model: ModelOption = None,
     output_format: Annotated[
         RankFormat, typer.Option("--format", case_sensitive=False, help="How to print the result.")
@@ -37,13 +34,17 @@ def rank(
     from jitguard.review.hosts import host_of_remote
     from jitguard.review.ranking_formats import ranking_markdown, ranking_text
 
-    with Project.open() as project, Assessor(project, model_path=model) as assessor, progress_bars() as progress:
-        chosen = order.value if order else project.settings.order
-        ranked = assessor.rank(*resolve_range(project.repository, commits), chosen, progress=progress)
+    with (
+        Project.open().with_order(order) as project,
+        Assessor(project, model_path=model) as assessor,
+        progress_bars() as progress,
+    ):
+        ranked = assessor.rank(*resolve_range(project.repository, commits), progress=progress)
     for note in assessor.notes:
         warn(note)
     if output_format is RankFormat.JSON:
-        print(to_json({**VERSION, "model": assessor.model.kind, "order": chosen, "commits": commit_documents(ranked)}))
+        about = {**VERSION, "model": assessor.model.kind, "order": project.settings.order}
+        print(to_json({**about, "commits": commit_documents(ranked)}))
     elif output_format is RankFormat.MARKDOWN:
         write(ranking_markdown(ranked, commits, host_of_remote(project), assessor.notes), None)
     else:

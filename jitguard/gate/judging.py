@@ -18,7 +18,7 @@ from jitguard.project import Project
 from jitguard.review.assessment import Assessment
 from jitguard.review.assessor import Assessor
 from jitguard.review.hosts import Host, host_of_remote
-from jitguard.settings import load_settings
+from jitguard.settings import Order, load_settings
 from jitguard.syntax.attributes import ATTRIBUTES_FILE
 from jitguard.syntax.definitions.lookup import functions_at
 from jitguard.wording import counted
@@ -33,6 +33,7 @@ def gate(
     path: str | os.PathLike[str] = ".",
     labels: Sequence[str] = (),
     model_path: str | None = None,
+    order: Order | None = None,
     overrides: Mapping[str, Any] = {},
     coverage: Coverage | None = None,
     host: Host | None = None,
@@ -43,7 +44,7 @@ def gate(
     Without a `host`, that of the remote is taken. `commits_in_full` is as for `Assessor.rank`.
     """
     try:
-        project = Project.open(path, settings_from=base)
+        project = Project.open(path, settings_from=base).with_order(order)
     except JitguardError as error:
         raise JitguardError(f"in the base {base[:10]}, {error.cause}", error.next_step) from None
     with project:
@@ -52,7 +53,7 @@ def gate(
             project, model_path = project._replace(settings=project.settings._replace(model=name)), None
         model_path, notes = _impartial_model(project, base, head, model_path)
         with Assessor(project, model_path=model_path, coverage=coverage) as assessor:
-            commits = assessor.rank(base, head, project.settings.order, in_full=commits_in_full)
+            commits = assessor.rank(base, head, in_full=commits_in_full)
             change = assessor.changes.range(base, head)
             assessment = assessor.assess(change, notes=[*notes, *_self_serving(project, change, head)])
         if landed := find_landed(project.repository, git.merge_base(project.repository, base, head), base, head):

@@ -1,4 +1,4 @@
-"""Effort-aware review orders (Fan et al. 2019, section 3.6.2). Each returns indices; ties keep their order."""
+"""Review orders, mostly those of Fan et al. 2019, section 3.6.2. Each returns indices; ties keep their order."""
 
 from collections.abc import Mapping, Sequence
 
@@ -19,6 +19,11 @@ def cbs_plus(risks: Sequence[float], churn: Sequence[float], threshold: float) -
     return sorted(range(len(risks)), key=lambda i: (risks[i] <= threshold, -risks[i] / max(1, churn[i])))
 
 
+def riskiest_first(risks: Sequence[float], churn: Sequence[float]) -> list[int]:
+    """By descending risk, whatever the effort. Of equal risks, the larger change comes first."""
+    return sorted(range(len(risks)), key=lambda i: (-risks[i], -churn[i]))
+
+
 def oneway(metric: str, metrics: Sequence[Mapping[str, float | None]]) -> list[int]:
     """Ascending by one metric, which training chooses. lt and nuc are multiplied back by nf."""
 
@@ -30,5 +35,7 @@ def oneway(metric: str, metrics: Sequence[Mapping[str, float | None]]) -> list[i
 
 
 def by_risk(order: str, risks: Sequence[float], churn: Sequence[float], threshold: float) -> list[int]:
-    """`cbs+` if asked for, otherwise `cbs`, which also stands in where OneWay has no metrics."""
+    """The order of that name. `cbs` stands in for `oneway`, which needs metrics."""
+    if order == "risk":
+        return riskiest_first(risks, churn)
     return (cbs_plus if order == "cbs+" else cbs)(risks, churn, threshold)

@@ -74,7 +74,7 @@ def replay_findings(mined: Mined, fixes: Collection[str], *, seconds: float = _S
     end = time.monotonic() + seconds
     with Assessor(mined.project) as assessor:
         for base, tip in _stretches(recent):
-            found |= {commit.commit: commit.findings for commit in assessor.rank(base, tip, "risk")}
+            found |= {commit.commit: commit.findings for commit in assessor.rank(base, tip)}
             if time.monotonic() > end:
                 break
     replayed = [commit for commit in reversed(recent) if commit.oid in found]

@@ -23,6 +23,8 @@ class FileRisk(NamedTuple):
     history: FixHistory | None
     multiple: float | None = None
     """Of the base rate, where the model is a starter and so knows no more than that."""
+    is_riskiest: bool = False
+    """True of one file in a change."""
 
     @property
     def cited(self) -> list[str]:
@@ -81,6 +83,15 @@ class Assessment(NamedTuple):
         """What a format that is read in passing shows: notes only beside a warning or a high risk."""
         return self.findings if self.warnings or (self.level == "high" and not self.skipped) else ()
 
+    def first_files(self, most: int) -> dict[int, FileRisk]:
+        """The files to show where only `most` fit, by their place in the review order, from 1.
+
+        The riskiest file is always one of them: if it comes later, it takes the last seat.
+        """
+        places = dict(enumerate(self.review_order, 1))
+        chosen = sorted(places, key=lambda place: not places[place].is_riskiest)[:most]
+        return {place: places[place] for place in sorted(chosen)}
+
     @property
     def cited(self) -> list[str]:
         """The earlier fixes that the reasons may name."""
@@ -117,6 +128,10 @@ class CommitRisk(NamedTuple):
     @property
     def findings(self) -> Sequence[Finding]:
         return self.assessment.findings
+
+    @property
+    def changes_production_code(self) -> bool:
+        return bool(self.assessment.review_order or self.assessment.unread)
 
     @property
     def has_warnings(self) -> bool:

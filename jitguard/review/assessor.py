@@ -79,9 +79,7 @@ class Assessor:
         detailed = _DETAILED_FILES_IN_HOOK if self._in_hook else _DETAILED_FILES
         return self._assess(change, past, model, run, detailed, notes, _age_notes(model, change.author.time, past))
 
-    def rank(
-        self, base: str, tip: str, order: str, *, in_full: bool = True, progress: Progress = no_progress
-    ) -> list[CommitRisk]:
+    def rank(self, base: str, tip: str, *, in_full: bool = True, progress: Progress = no_progress) -> list[CommitRisk]:
         """The non-merge commits of `base..tip` in review order. Both are commit ids.
 
         Only `in_full` do they have findings and sequels, which take most of the time.
@@ -102,7 +100,7 @@ class Assessor:
         if in_full and commits:
             sequels = self._sequels({commit.oid for commit in commits}, base, tip)
             ranked = [commit._replace(sequels=sequels.get(commit.commit, ())) for commit in ranked]
-        return in_review_order(ranked, model, order)
+        return in_review_order(ranked, model, self._project.settings.order)
 
     def assess_commits(self, commits: Sequence[Commit], tip: str, *, with_findings: bool) -> list[CommitRisk]:
         """Non-merge commits of `tip`'s history, parents first. They share what they read of the past and the tree."""
@@ -218,10 +216,12 @@ def _assess_batch(project: Project, model_path: str | None, tip: str, commits: S
 def _with_fixes(files: list[FileRisk], change: Change, past: Past) -> list[FileRisk]:
     """The earlier fixes that reasons name, without the cost of finding each file's riskiest lines."""
     records = {file.path: file.record for file in change.files}
-    first = [
-        f._replace(history=fix_history(records[f.path], change.author.time, past)) for f in files[:_DETAILED_FILES]
+    return [
+        file._replace(history=fix_history(records[file.path], change.author.time, past))
+        if place < _DETAILED_FILES or file.is_riskiest
+        else file
+        for place, file in enumerate(files)
     ]
-    return first + files[_DETAILED_FILES:]
 
 
 def _deleted(change: Change) -> dict[str, str]:

@@ -16,7 +16,9 @@ _RELEASE_KEYS = ("fixes_line", "first_tag", "branches")
 
 def check_brief(check: Document) -> Document:
     files = [
-        {"path": file["path"], "lines": [line["line"] for line in file["lines"]]} for file in check["review_order"]
+        {"path": file["path"], "lines": [line["line"] for line in file["lines"]]}
+        for place, file in enumerate(check["review_order"])
+        if place < _FILES or file["riskiest"]
     ]
     return {
         "findings": _findings(check["findings"], _FINDINGS),
@@ -24,7 +26,7 @@ def check_brief(check: Document) -> Document:
         # The starter cannot know how often this project's commits need a fix.
         **(_only(check, "risk", "base_rate") if check["model"] == "trained" else {}),
         "reasons": check["reasons"][:_FEW],
-        "read_first": files[:_FILES],
+        "read_first": files,
         "unread": check["unread"][:_FILES],
         "notes": [*_cut(check["findings"], _FINDINGS, "finding"), *check["notes"][:_FILES]],
     }

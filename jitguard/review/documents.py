@@ -70,6 +70,7 @@ def _file_document(file: FileRisk) -> Document:
         "risk": _probability(file.risk),
         "churn": file.churn,
         "risky": file.is_risky,
+        "riskiest": file.is_riskiest,
         "lines": [
             {"line": line.line, "risk": _probability(line.risk), "hunk": [line.first, line.last]} for line in file.lines
         ],

@@ -54,7 +54,10 @@ def commit_risk(commit: Commit, change: Change, assessment: Assessment, model: M
 
 
 def in_review_order(commits: Sequence[CommitRisk], model: Model, order: str) -> list[CommitRisk]:
+    """The commits in the named order, but those without production code last."""
     if order == "oneway":
-        return [commits[index] for index in oneway(model.oneway, [c.assessment.metrics or {} for c in commits])]
-    risks, churns = [commit.risk for commit in commits], [commit.churn for commit in commits]
-    return [commits[index] for index in by_risk(order, risks, churns, model.changes.base_rate)]
+        indices = oneway(model.oneway, [commit.assessment.metrics or {} for commit in commits])
+    else:
+        risks, churns = [commit.risk for commit in commits], [commit.churn for commit in commits]
+        indices = by_risk(order, risks, churns, model.changes.base_rate)
+    return sorted((commits[index] for index in indices), key=lambda commit: not commit.changes_production_code)

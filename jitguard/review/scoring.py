@@ -6,7 +6,7 @@ from jitguard.changes.change import Change
 from jitguard.features.rows import Rows
 from jitguard.git.patch import Content
 from jitguard.history.past import Past
-from jitguard.model.orders import by_risk
+from jitguard.model.orders import by_risk, riskiest_first
 from jitguard.model.risk import Model, Scorer
 from jitguard.review.assessment import FileRisk, LeftOut, Level, Unread
 from jitguard.review.fix_history import fix_history
@@ -44,15 +44,17 @@ def left_out_files(change: Change) -> list[LeftOut]:
 def review_order(
     change: Change, rows: Rows, past: Past | None, model: Model, *, order: str, detailed: int
 ) -> list[FileRisk]:
-    """Lines and earlier fixes are worked out for the first `detailed` files."""
+    """The source files in review order. Only the first `detailed` and the riskiest get lines and earlier fixes."""
     risk, risks = model.score(rows)
     files = [change.files[position] for position in risks]
     file_risks, churn = list(risks.values()), [file.record.churn for file in files]
+    riskiest = riskiest_first(file_risks, churn)[:1]
     ordered = []
     for place, index in enumerate(by_risk(order, file_risks, churn, model.files.base_rate)):
-        file = files[index]
+        file, is_riskiest = files[index], index in riskiest
+        is_detailed = place < detailed or (is_riskiest and detailed > 0)
         lines: Sequence[LineRisk] = ()
-        if place < detailed and file.edits:
+        if is_detailed and file.edits:
             lines = riskiest_lines(
                 file.edits,
                 model.lines,
@@ -60,9 +62,11 @@ def review_order(
                 change_lines=rows.new_lines,
                 change_risk=risk,
             )
-        history = fix_history(file.record, change.author.time, past) if place < detailed and past else None
+        history = fix_history(file.record, change.author.time, past) if is_detailed and past else None
         is_risky, times = standing(model, model.files, file_risks[index])
-        ordered.append(FileRisk(file.path, file_risks[index], churn[index], is_risky, lines, history, times))
+        ordered.append(
+            FileRisk(file.path, file_risks[index], churn[index], is_risky, lines, history, times, is_riskiest)
+        )
     return ordered
 
 

@@ -2,7 +2,7 @@
 
 import posixpath
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from jitguard.findings.finding import Finding
@@ -100,18 +100,22 @@ def fix_note(file: FileRisk) -> str:
     return ""
 
 
+def riskiest_mark(place: int, file: FileRisk) -> str:
+    """What follows the name of the riskiest file, unless the review order has it first anyway."""
+    return " (riskiest)" if file.is_riskiest and place > 1 else ""
+
+
 def _details(assessment: Assessment, view: View, files: int) -> list[str]:
     lines = [f"  {'' if n else 'why':<5} {printable(why)}" for n, why in enumerate(assessment.reasons)]
-    order = assessment.review_order
-    if order:
-        places = [_place(file, view) for file in order[:files]]
+    if shown := assessment.first_files(files):
+        places = _places(shown, view)
         width = max(map(len, [*places, "first  "]))
         lines.append(view.dim(f"  {'read first':<{width + 3}}  risk  lines"))
-        for number, (file, place) in enumerate(zip(order, places, strict=False), 1):
+        for (number, file), place in zip(shown.items(), places, strict=True):
             row = f" {number:>2}  {place:<{width}}  {risk_text(file):>4}  {file.churn:>5}"
             lines.append(f"{row}   {printable(fix_note(file))}".rstrip())
-        if len(order) > files:
-            lines.append(f"     and {counted(len(order) - files, 'more file')}")
+        if more := len(assessment.review_order) - len(shown):
+            lines.append(f"     and {counted(more, 'more file')}")
     return lines + _listed("could not read", [f"{view.path(file.path)}: {file.cause}" for file in assessment.unread])
 
 
@@ -124,7 +128,7 @@ def _first_line(assessment: Assessment, view: View) -> str:
 def _in_brief(assessment: Assessment, view: View) -> str:
     if not assessment.review_order:
         return assessment.reasons[0] + _warned(assessment)
-    figure, places = _figure(assessment) + _warned(assessment), _first_places(assessment.review_order, view)
+    figure, places = _figure(assessment) + _warned(assessment), _first_places(assessment, view)
     return (
         f"{figure}; read first: {places}" if assessment.writes_code else f"{figure}; {assessment.reasons[0]} ({places})"
     )
@@ -156,15 +160,19 @@ def _figure(assessment: Assessment) -> str:
     return f"{percent(assessment.risk)} risk (typical: {percent(assessment.base_rate)})"
 
 
-def _first_places(order: Sequence[FileRisk], view: View) -> str:
-    places = [_place(file, view) for file in order[:_FILES_IN_ONE_LINE]]
+def _first_places(assessment: Assessment, view: View) -> str:
+    places = _places(assessment.first_files(_FILES_IN_ONE_LINE), view)
     while len(places) > 1 and len(", ".join(places)) > _PLACES_WIDTH:
-        places.pop()
-    return ", ".join(places) + (f" and {len(order) - len(places)} more" if len(order) > len(places) else "")
+        places = _places(assessment.first_files(len(places) - 1), view)
+    more = len(assessment.review_order) - len(places)
+    return ", ".join(places) + (f" and {more} more" if more else "")
 
 
-def _place(file: FileRisk, view: View) -> str:
-    return view.path(file.path) + (f":{file.lines[0].line}" if file.lines else "")
+def _places(files: Mapping[int, FileRisk], view: View) -> list[str]:
+    return [
+        view.path(file.path) + (f":{file.lines[0].line}" if file.lines else "") + riskiest_mark(number, file)
+        for number, file in files.items()
+    ]
 
 
 def _notes(assessment: Assessment, view: View) -> list[str]:

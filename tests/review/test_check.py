@@ -103,7 +103,7 @@ def test_rank_lists_every_commit_with_the_risk_that_check_gives(trained, order):
         assert commit["risk"] == (trained.json("check", commit["commit"])["risk"] or 0)
     keys = {"cbs": lambda c: c["churn"], "cbs+": lambda c: -c["risk"] / c["churn"]}
     if order in keys:
-        assert commits == sorted(commits, key=lambda commit: (not commit["risky"], keys[order](commit)))
+        assert commits == sorted(commits, key=lambda c: (not c["risk"], not c["risky"], keys[order](c)))
 
 
 def test_a_range_is_one_change_since_the_merge_base(trained):

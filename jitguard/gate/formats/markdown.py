@@ -6,7 +6,7 @@ from jitguard.gate.formats.text import LISTED, explanation, title
 from jitguard.gate.verdict import Verdict
 from jitguard.review.assessment import CommitRisk, FileRisk
 from jitguard.review.markdown import Links, code, document, folded, risk, row
-from jitguard.review.text import fix_note, headline, left_out_cause
+from jitguard.review.text import fix_note, headline, left_out_cause, riskiest_mark
 from jitguard.wording import counted, shortened
 
 _OPEN_FINDINGS, _OPEN_FILES = 5, 3
@@ -25,11 +25,7 @@ def markdown(verdict: Verdict) -> str:
     accepted = [finding for finding in assessment.dismissed if finding not in failing]
     finding_items = [f"- {links.finding(finding)}" for finding in findings]
     open_findings = _fitting(finding_items[:_OPEN_FINDINGS], _SHORT_BYTES)
-    file_rows = [
-        _file_row(place, file, verdict.functions.get(file.path), links)
-        for place, file in enumerate(assessment.review_order, 1)
-    ]
-    open_files = _fitting(file_rows[:_OPEN_FILES], _SHORT_BYTES)
+    open_files, more_files = _file_rows(verdict, links)
     commit_rows = [_commit_row(place, commit, links) for place, commit in enumerate(verdict.commits, 1)]
     left_out = sorted(assessment.left_out, key=lambda file: not file.is_doubtful)
     warned = f", {counted(len(assessment.warnings), 'warning')}" if assessment.warnings else ""
@@ -41,7 +37,7 @@ def markdown(verdict: Verdict) -> str:
             Links().prose(explanation(verdict)),
             "" if assessment.skipped else _risk_paragraph(verdict, links),
             "\n".join([*_FILES_HEADER, *open_files]) if open_files else "",
-            _folded("More files in review order", file_rows[len(open_files) :], _LONG_BYTES, _FILES_HEADER),
+            _folded("More files in review order", more_files, _LONG_BYTES, _FILES_HEADER),
             _folded("Could not be scored", [f"- {links.place(file.path)}: {file.cause}" for file in assessment.unread]),
             _folded("Commits in review order", commit_rows, _LONG_BYTES, _COMMITS_HEADER),
             _folded("Accepted in a comment", [f"- {links.finding(finding)}" for finding in accepted]),
@@ -60,9 +56,22 @@ def _risk_paragraph(verdict: Verdict, links: Links) -> str:
     return f"**{assessment.level.capitalize()}**: {links.prose(headline(assessment))}.{why}"
 
 
+def _file_rows(verdict: Verdict, links: Links) -> tuple[list[str], list[str]]:
+    """The rows to show and the rows to fold."""
+    assessment = verdict.assessment
+    rows = {
+        place: _file_row(place, file, verdict.functions.get(file.path), links)
+        for place, file in enumerate(assessment.review_order, 1)
+    }
+    room = len(_fitting([rows[place] for place in assessment.first_files(_OPEN_FILES)], _SHORT_BYTES))
+    shown = [rows.pop(place) for place in assessment.first_files(room)]
+    return shown, list(rows.values())
+
+
 def _file_row(place: int, file: FileRisk, function: str | None, links: Links) -> str:
     where = links.place(file.path, file.lines[0].line if file.lines else None)
     where += f" in {code(function)}" if function else ""
+    where += riskiest_mark(place, file)
     return row(str(place), where, risk(file), f"{file.churn:,}", links.prose(fix_note(file), file.cited))
 
 

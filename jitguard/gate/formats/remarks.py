@@ -8,7 +8,7 @@ from jitguard.findings.rules import RULES, Rule
 from jitguard.gate.verdict import Outcome, Verdict
 from jitguard.git.repository import encode
 from jitguard.review.assessment import FileRisk
-from jitguard.review.text import fix_note, risk_text
+from jitguard.review.text import fix_note, risk_text, riskiest_mark
 from jitguard.terminal import printable
 from jitguard.wording import percent
 
@@ -42,7 +42,7 @@ class Remark(NamedTuple):
 
 
 def remarks(verdict: Verdict) -> list[Remark]:
-    """Findings, unread files, then the riskiest added lines of each risky file in review order."""
+    """Findings, unread files, then the riskiest added lines of each risky file, starting with the riskiest file."""
     assessment = verdict.assessment
     failing = set(verdict.failing_findings)
     shown = failing.union(assessment.shown_findings)
@@ -56,10 +56,13 @@ def remarks(verdict: Verdict) -> list[Remark]:
         for file in assessment.unread
     ]
     located = [(place, file) for place, file in enumerate(assessment.review_order, 1) if file.lines]
+    # Platforms show only the first few remarks.
+    located.sort(key=lambda pair: not pair[1].is_riskiest)
     risky = [(place, file) for place, file in located if file.is_risky]
     if not risky and verdict.is_above_threshold:
         risky = located[:_FILES_WHEN_NONE_IS_RISKY]
-    return found + [_of_file(file, f"{place} of {len(assessment.review_order)}", weight) for place, file in risky]
+    count = len(assessment.review_order)
+    return found + [_of_file(file, f"{place} of {count}{riskiest_mark(place, file)}", weight) for place, file in risky]
 
 
 def _of_finding(finding: Finding, weight: Weight) -> Remark:
