@@ -5,7 +5,7 @@ from functools import partial
 
 from jitguard.changes.reading import ChangedFile
 from jitguard.findings.inspection import Inspection
-from jitguard.findings.stale.sightings import PARSED_LANGUAGES, SCRIPTS, Candidate, seemingly_declared
+from jitguard.findings.stale.sightings import PARSED_LANGUAGES, SCRIPTS, Sighting, seemingly_declared
 from jitguard.findings.stale.uses import Lead, Stale, UseReader, word_count
 from jitguard.git.repository import encode
 from jitguard.git.search import Hit
@@ -51,7 +51,7 @@ def leads(inspection: Inspection) -> list[Lead]:
     return [lead for _, lead in sorted(found, key=lambda entry: entry[0])]
 
 
-def _follow(candidate: Candidate, reader: UseReader, hits: list[Hit]) -> Iterable[Stale]:
+def _follow(candidate: Sighting, reader: UseReader, hits: list[Hit]) -> Iterable[Stale]:
     if not (hits := [hit for hit in hits if offsets_of(candidate.name, hit.text)]):
         return ()
     from jitguard.findings.stale.resolving import stale_uses
@@ -59,7 +59,7 @@ def _follow(candidate: Candidate, reader: UseReader, hits: list[Hit]) -> Iterabl
     return stale_uses(candidate, reader, hits)
 
 
-def _candidates(file: ChangedFile, language: str, lines: list[bytes]) -> Iterator[Candidate]:
+def _candidates(file: ChangedFile, language: str, lines: list[bytes]) -> Iterator[Sighting]:
     seen: set[bytes] = set()
     added: dict[bytes, list[bytes]] | None = None
     for hunk in file.diff.hunks:
@@ -73,7 +73,7 @@ def _candidates(file: ChangedFile, language: str, lines: list[bytes]) -> Iterato
                 seen.add(name)
                 added = _added_lines_by_word(file) if added is None else added
                 if not any(_declares_alike(new, line, name, language) for new in added.get(name, ())):
-                    yield Candidate(name, file, hunk, number, language)
+                    yield Sighting(name, file, hunk, number, language)
 
 
 def _added_lines_by_word(file: ChangedFile) -> dict[bytes, list[bytes]]:
@@ -118,7 +118,7 @@ def _is_in_a_function(lines: list[bytes], number: int) -> bool:
     return bool(compiled(_FUNCTION_HEAD).match(head) or not compiled(_TYPE_HEAD).search(head))
 
 
-def _is_private(candidate: Candidate, lines: list[bytes]) -> bool:
+def _is_private(candidate: Sighting, lines: list[bytes]) -> bool:
     """Whether only its own file can use it, which saves a search."""
     line, path = lines[candidate.line], candidate.file.diff.old_path
     if candidate.file.sorting.kind is FileKind.TEST and candidate.name.startswith((b"test", b"Test")) and b"(" in line:

@@ -8,7 +8,7 @@ from jitguard.findings.finding import quoted
 from jitguard.findings.stale.links import link_of
 from jitguard.findings.stale.modules import module_path
 from jitguard.findings.stale.removed import Removed, Tie, family_of
-from jitguard.findings.stale.sightings import PARSED_LANGUAGES, SCRIPTS, Candidate, seemingly_declared
+from jitguard.findings.stale.sightings import PARSED_LANGUAGES, SCRIPTS, Sighting, seemingly_declared
 from jitguard.findings.stale.uses import Stale, Use, UseReader, word_count
 from jitguard.git.repository import decode
 from jitguard.git.search import Hit
@@ -27,7 +27,7 @@ _MOST_SHOWN = 10
 _UNPARSED_DEFINITION = rb"\b(?:fun|func|def|function|class|object|val|var|let|const|define|message|enum|struct)\s++$"
 
 
-def stale_uses(candidate: Candidate, reader: UseReader, hits: list[Hit]) -> Iterator[Stale]:
+def stale_uses(candidate: Sighting, reader: UseReader, hits: list[Hit]) -> Iterator[Stale]:
     removed = _confirmed(candidate, reader)
     if not removed:
         return
@@ -73,7 +73,7 @@ def _may_be_supplied(removed: Removed, reader: UseReader) -> bool:
     return any(b"##" in text or offsets_of(removed.name, text) for text in added)
 
 
-def _confirmed(candidate: Candidate, reader: UseReader) -> Removed | None:
+def _confirmed(candidate: Sighting, reader: UseReader) -> Removed | None:
     """The definition, if the old version has one at that line and the new version has nothing in its place."""
     name, file = candidate.name, candidate.file
     old, new = (version.text for version in reader.inspection.change.versions(file))
@@ -126,7 +126,7 @@ def _is_defined_elsewhere(removed: Removed, reader: UseReader, by_file: dict[str
     return False
 
 
-def _fate(candidate: Candidate, removed: Removed, reader: UseReader) -> str:
+def _fate(candidate: Sighting, removed: Removed, reader: UseReader) -> str:
     """What became of the definition, and where."""
     if removed.declaration.form is Form.IMPORT:
         return f"whose import this change removes from {removed.path}"

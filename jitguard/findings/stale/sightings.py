@@ -59,7 +59,7 @@ _LONGEST_LINE = 300
 PARSED_LANGUAGES = frozenset(_PATTERNS)
 
 
-class Candidate(NamedTuple):
+class Sighting(NamedTuple):
     """A name that a removed line seems to declare."""
 
     name: bytes
