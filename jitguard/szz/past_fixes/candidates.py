@@ -24,7 +24,7 @@ _MINING_SECONDS = 60.0
 _BATCH = 100
 
 
-class Candidate(NamedTuple):
+class PossibleFix(NamedTuple):
     record: CommitRecord
     is_linked: bool
     """Whether jitguard counts it as a fix of production code."""
@@ -55,7 +55,7 @@ def past_of(project: Project, head: str) -> Past | None:
     return None
 
 
-def from_store(project: Project, past: Past, place: Place) -> Iterator[Candidate]:
+def from_store(project: Project, past: Past, place: Place) -> Iterator[PossibleFix]:
     history = past.history
     if place.is_folder:
         numbers = places.edits_in_folder(past, place.blobs)
@@ -66,10 +66,10 @@ def from_store(project: Project, past: Past, place: Place) -> Iterator[Candidate
     while batch := list(islice(remaining, _BATCH)):
         commits = read_commits(project.repository, (history.commit(number).oid for number in batch))
         for number, commit in zip(batch, commits, strict=True):
-            yield Candidate(CommitRecord(commit, history.files(number)), bool(history.fixes[number]))
+            yield PossibleFix(CommitRecord(commit, history.files(number)), bool(history.fixes[number]))
 
 
-def from_git(project: Project, head: str, place: Place, messages: MessageRules) -> Iterator[Candidate]:
+def from_git(project: Project, head: str, place: Place, messages: MessageRules) -> Iterator[PossibleFix]:
     repository = project.repository
     if place.is_folder:
         oids = logs.log_of_folder(repository, head, place.path)
@@ -82,4 +82,4 @@ def from_git(project: Project, head: str, place: Place, messages: MessageRules) 
     hopeful = (commit for commit in remaining if commit.parents and messages.evidence(commit.message))
     while batch := list(islice(hopeful, _BATCH // 5)):
         for record in mine(repository, project.settings.paths, batch):
-            yield Candidate(record, own_evidence(record, messages) is not None)
+            yield PossibleFix(record, own_evidence(record, messages) is not None)

@@ -21,7 +21,7 @@ from jitguard.syntax.kinds import FileKind
 from jitguard.szz.graph import BlameGraph, StoredGraph
 from jitguard.szz.labels import Accusations
 from jitguard.szz.past_fixes import candidates
-from jitguard.szz.past_fixes.candidates import Candidate
+from jitguard.szz.past_fixes.candidates import PossibleFix
 from jitguard.szz.past_fixes.place import Place, find_place
 from jitguard.szz.tracing import earlier_commit, ignored_at_head, make_tracer
 from jitguard.szz.walk import Trace
@@ -83,7 +83,7 @@ class _Search:
         self._variant = project.settings.train.szz
         self.messages = MessageRules(project.settings.fixes)
 
-    def newest(self, found: Iterable[Candidate], limit: int) -> tuple[list[PastFix], list[PastFix], bool]:
+    def newest(self, found: Iterable[PossibleFix], limit: int) -> tuple[list[PastFix], list[PastFix], bool]:
         """The sure fixes, the likely ones, and whether the limit left any out."""
         sure: list[PastFix] = []
         likely: list[PastFix] = []
@@ -108,7 +108,7 @@ class _Search:
             for fix, oids in zip(fixes, blamed, strict=True)
         ]
 
-    def _evidence(self, candidate: Candidate) -> Evidence | None:
+    def _evidence(self, candidate: PossibleFix) -> Evidence | None:
         commit, files, _ = candidate.record
         if _names(self._project.settings.links.veto, commit) or self.messages.is_ignored(commit.message):
             return None
