@@ -37,7 +37,7 @@ def swaps_between(old: Definition, new: Definition) -> Swaps:
     return swaps
 
 
-class _Candidate(NamedTuple):
+class _RenameSigns(NamedTuple):
     """What speaks for one local name having become another."""
 
     swaps: int
@@ -85,7 +85,7 @@ def renamed_locals(link: Counterparts, swaps: Swaps) -> Iterator[tuple[str, byte
             continue
         old_rivals, new_rivals = (old_parameters, new_parameters) if is_parameter else (old_variables, new_variables)
         (old_type, old_value), (new_type, new_value) = _declaration(old, before), _declaration(new, after)
-        candidate = _Candidate(
+        candidate = _RenameSigns(
             swaps=swaps[before, after],
             uses=max(_uses(old, before), _uses(new, after)),
             same_type=old_type == new_type,
