@@ -14,7 +14,7 @@ from jitguard.linking.words import Indices, Matrix, Values, all_products, incide
 _PER_COMMIT = 6
 
 
-class Candidates(NamedTuple):
+class CandidatePairs(NamedTuple):
     """Pairs of a commit and an issue that it may have worked on: an entry for each pair, ordered by commit."""
 
     commits: Indices
@@ -36,11 +36,11 @@ class Candidates(NamedTuple):
         """The columns on which a pair is compared with the other pairs of its commit, and of its issue."""
         return self.score, self.summary, self.discussion, self.files
 
-    def select(self, rows: Values) -> "Candidates":
-        return Candidates(*(column[rows] for column in self))
+    def select(self, rows: Values) -> "CandidatePairs":
+        return CandidatePairs(*(column[rows] for column in self))
 
 
-def find_candidates(corpus: Corpus) -> Candidates | None:
+def find_candidates(corpus: Corpus) -> CandidatePairs | None:
     """Each commit's likeliest issues, or None if no issue was open around any commit.
 
     Fixed issues of every type compete, so that a feature can explain a commit away.
@@ -68,7 +68,7 @@ def find_candidates(corpus: Corpus) -> Candidates | None:
         rows, columns = rows[allowed[rows, columns]], columns[allowed[rows, columns]]
         chosen = rows, columns
         found.append(
-            Candidates(
+            CandidatePairs(
                 commits=commits[rows],
                 issues=issues[columns],
                 score=score[chosen],
@@ -80,7 +80,7 @@ def find_candidates(corpus: Corpus) -> Candidates | None:
                 cited=cited[chosen],
             )
         )
-    return Candidates(*map(np.concatenate, zip(*found, strict=True))) if found else None
+    return CandidatePairs(*map(np.concatenate, zip(*found, strict=True))) if found else None
 
 
 def _file_numbers(work: Work) -> list[str]:

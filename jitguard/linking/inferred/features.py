@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from jitguard.linking.corpus import Corpus, Match
-from jitguard.linking.inferred.candidates import Candidates
+from jitguard.linking.inferred.candidates import CandidatePairs
 from jitguard.linking.words import Indices, Values, paired_products, tf_idf
 from jitguard.syntax.kinds import FileKind, kind_by_path
 
@@ -34,16 +34,16 @@ class PairFeatures:
         (self._messages,), (self._paths,) = tf_idf(corpus.texts.messages), tf_idf(corpus.texts.paths)
         self._authors = np.unique([work.commit.author.name for work in corpus.works], return_inverse=True)[1]
 
-    def is_explicit(self, pairs: Candidates) -> Values:
+    def is_explicit(self, pairs: CandidatePairs) -> Values:
         width = len(self._corpus.issues)
         return np.isin(pairs.commits * width + pairs.issues, [m.commit * width + m.issue for m in self._explicit])
 
-    def rivals(self, pairs: Candidates) -> Values:
+    def rivals(self, pairs: CandidatePairs) -> Values:
         """Which pairs compete for their issue: a commit that belongs to another issue does not."""
         competes: Values = ~self._placed[pairs.commits] | self.is_explicit(pairs)
         return competes
 
-    def of_pairs(self, pairs: Candidates) -> Values:
+    def of_pairs(self, pairs: CandidatePairs) -> Values:
         """The columns that stay the same whatever other candidates the commit has."""
         corpus, commits, issues = self._corpus, pairs.commits, pairs.issues
         waits = corpus.resolved[issues] - corpus.times[commits]
@@ -79,7 +79,7 @@ class PairFeatures:
         )
         return Likeness(*likeness)
 
-    def _likeness_to_linked(self, pairs: Candidates) -> Likeness:
+    def _likeness_to_linked(self, pairs: CandidatePairs) -> Likeness:
         """The greatest likeness of each pair's commit to the latest commits that name its issue."""
         anchors = np.full((len(self._corpus.issues), _ANCHORS), -1)
         for match in sorted(self._explicit):
@@ -110,7 +110,7 @@ class PairFeatures:
         return [*map(np.array, shape), *sizes, *nearby, self._corpus.times]
 
 
-def of_choices(pairs: Candidates) -> Values:
+def of_choices(pairs: CandidatePairs) -> Values:
     """How each pair stands among its commit's candidates."""
     everyone = np.ones(len(pairs.commits), np.bool_)
     return np.column_stack([lead(signal, pairs.commits, everyone) for signal in pairs.contested()])

@@ -11,7 +11,7 @@ from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
 from jitguard.linking.corpus import Corpus, Match
 from jitguard.linking.explicit import explicit_links
-from jitguard.linking.inferred.candidates import Candidates, find_candidates
+from jitguard.linking.inferred.candidates import CandidatePairs, find_candidates
 from jitguard.linking.inferred.features import PairFeatures, lead, of_choices
 from jitguard.linking.words import Indices, Values
 
@@ -61,7 +61,7 @@ def _is_placed(corpus: Corpus, commit: int) -> bool:
     return bool(corpus.named(commit)) or any("#" not in key and "!" not in key for key in corpus.keys[commit])
 
 
-def _learned(pairs: Candidates, features: PairFeatures, linked: Values, placed: Values) -> Values:
+def _learned(pairs: CandidatePairs, features: PairFeatures, linked: Values, placed: Values) -> Values:
     own = features.of_pairs(pairs)
     chance = np.random.default_rng(0)
     taught = (placed & (chance.random(len(placed)) < _MOST_COMMITS / placed.sum()))[pairs.commits]
@@ -90,7 +90,7 @@ def _learned(pairs: Candidates, features: PairFeatures, linked: Values, placed: 
     return chances
 
 
-def _plausibility(pairs: Candidates, scores: Values, known: Indices, guesses: Indices) -> Values:
+def _plausibility(pairs: CandidatePairs, scores: Values, known: Indices, guesses: Indices) -> Values:
     """The share of guesses like each one that real links would account for.
 
     The model saw only commits that had an issue, but most that name none have none. The clearest pairs show
@@ -107,7 +107,7 @@ def _plausibility(pairs: Candidates, scores: Values, known: Indices, guesses: In
     return shares
 
 
-def _evidence(corpus: Corpus, pairs: Candidates, row: int, chance: float) -> str:
+def _evidence(corpus: Corpus, pairs: CandidatePairs, row: int, chance: float) -> str:
     minutes = round((corpus.resolved[pairs.issues[row]] - corpus.times[pairs.commits[row]]) / 60)
     size = abs(minutes)
     span = f"{size} min" if size < 120 else f"{size // 60} h" if size < 2880 else f"{size // 1440} days"
