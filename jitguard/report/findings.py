@@ -22,7 +22,7 @@ _BATCH = 10
 _EXAMPLES = 3
 
 
-class Case(NamedTuple):
+class Occurrence(NamedTuple):
     """A rule's first finding in one file of one commit."""
 
     commit: str
@@ -35,7 +35,7 @@ class RuleRecord(NamedTuple):
     rule: str
     says: str
     is_off: bool
-    cases: list[Case]
+    cases: list[Occurrence]
     """The latest first."""
 
     def commits(self, severity: str) -> int:
@@ -46,9 +46,9 @@ class RuleRecord(NamedTuple):
         return sum(case.follow_up is not None for case in self.cases)
 
     @property
-    def examples(self) -> list[Case]:
+    def examples(self) -> list[Occurrence]:
         """The latest, warnings first and one for each commit. What followed plays no part in the choice."""
-        by_commit: dict[str, Case] = {}
+        by_commit: dict[str, Occurrence] = {}
         for case in sorted(self.cases, key=lambda case: case.finding.severity != "warning"):
             by_commit.setdefault(case.commit, case)
         return list(by_commit.values())[:_EXAMPLES]
@@ -80,12 +80,12 @@ def replay_findings(mined: Mined, fixes: Collection[str], *, seconds: float = _S
     replayed = [commit for commit in reversed(recent) if commit.oid in found]
     replayed.sort(key=lambda commit: -commit.commit_time)
     follow_ups = _FollowUps(mined, fixes, recent)
-    cases: dict[tuple[str, str, str], Case] = {}
+    cases: dict[tuple[str, str, str], Occurrence] = {}
     changed_files = []
     for commit in replayed:
         for finding in found[commit.oid]:
             if (key := (finding.rule, commit.oid, finding.path)) not in cases:
-                cases[key] = Case(commit.oid, finding, follow_ups.at(commit, finding.path))
+                cases[key] = Occurrence(commit.oid, finding, follow_ups.at(commit, finding.path))
         files = mined.history.files(mined.history.mined_number(commit.oid))
         changed_files += [bool(follow_ups.at(commit, file.path)) for file in files if file.kind is FileKind.SOURCE]
     off = mined.project.settings.findings.off
