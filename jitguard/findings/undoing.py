@@ -61,7 +61,7 @@ class _Region(NamedTuple):
     new: Passage
 
 
-class Comparison:
+class BeforeAndAfter:
     """The change's code before and after, to hold earlier edits against."""
 
     def __init__(self, change: Change, files: Sequence[ChangedFile]) -> None:

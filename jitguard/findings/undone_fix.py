@@ -8,7 +8,7 @@ from jitguard.changes.rewrites import Rewrite
 from jitguard.findings.finding import Finding, Severity, cited, quoted
 from jitguard.findings.inspection import Inspection
 from jitguard.findings.past_edits import Fix
-from jitguard.findings.undoing import Comparison, Undoing
+from jitguard.findings.undoing import BeforeAndAfter, Undoing
 from jitguard.git.diffs import commit_diffs
 from jitguard.git.patch import Span
 from jitguard.syntax.kinds import FileKind, kind_by_path
@@ -26,7 +26,7 @@ def find(inspection: Inspection) -> Iterator[Finding]:
     files = [file for file in inspection.files(*kinds) if file.diff.old_blob and file.diff.blob and file.diff.hunks]
     if not files or not change.parent:
         return
-    comparison = Comparison(change, list(inspection.files(*kinds)))
+    comparison = BeforeAndAfter(change, list(inspection.files(*kinds)))
     by_fix: dict[Fix, list[Undoing]] = {}
     try:
         for file, edit in inspection.past_edits.near(files, inspection.past):
