@@ -35,7 +35,7 @@ def _commit_and_name(entry: str) -> None:
         raise ValueError("it must start with a commit id of at least 7 digits")
 
 
-Correction = Annotated[str, _commit_and_name]
+PinOrVeto = Annotated[str, _commit_and_name]
 
 
 def _known_version(version: int) -> None:
@@ -95,15 +95,15 @@ class LinkSettings(NamedTuple):
     """A pin or veto is a fix's id, perhaps followed by an issue's key."""
 
     linker: str = "default"
-    pin: tuple[Correction, ...] = ()
-    veto: tuple[Correction, ...] = ()
+    pin: tuple[PinOrVeto, ...] = ()
+    veto: tuple[PinOrVeto, ...] = ()
 
 
 class LabelSettings(NamedTuple):
     """A pin or veto is an introducer's id, perhaps followed by its fix's."""
 
-    pin: tuple[Correction, ...] = ()
-    veto: tuple[Correction, ...] = ()
+    pin: tuple[PinOrVeto, ...] = ()
+    veto: tuple[PinOrVeto, ...] = ()
 
 
 class TrainSettings(NamedTuple):
