@@ -30,7 +30,7 @@ _APART = 8
 """Lines between an edit and the next, for it to make sense alone."""
 
 
-class _Edit(NamedTuple):
+class _SoughtEdit(NamedTuple):
     file: ChangedFile
     span: Span
     needle: Needle
@@ -43,7 +43,7 @@ class _Twin(NamedTuple):
 
 def find(inspection: Inspection) -> Iterator[Finding]:
     edits = [
-        _Edit(file, span, needle)
+        _SoughtEdit(file, span, needle)
         for file in inspection.files(FileKind.SOURCE)
         for span in corrections(file)
         if file.edits and (needle := needle_for(file.edits.old.raw_lines, span))
@@ -58,7 +58,7 @@ def find(inspection: Inspection) -> Iterator[Finding]:
     return _findings(edits, search, inspection)
 
 
-def _findings(edits: Sequence[_Edit], search: Search, inspection: Inspection) -> Iterator[Finding]:
+def _findings(edits: Sequence[_SoughtEdit], search: Search, inspection: Inspection) -> Iterator[Finding]:
     by_outline: dict[bytes, list[Hit]] = {edit.needle.outline: [] for edit in edits}
     for hit in search():
         inspection.clock.check()
@@ -85,7 +85,7 @@ def _findings(edits: Sequence[_Edit], search: Search, inspection: Inspection) ->
     yield from reported.values()
 
 
-def _is_own(hit: Hit, edit: _Edit) -> bool:
+def _is_own(hit: Hit, edit: _SoughtEdit) -> bool:
     span = edit.span
     return hit.path == edit.file.path and span.new_start - 2 <= hit.line < span.new_start + span.new_count + 2
 
@@ -101,7 +101,7 @@ def _twins(correction: "Correction", hits: Sequence[Hit], inspection: Inspection
             yield from (_Twin(hit.path, copy) for copy in correction.copies(code, hit.line))
 
 
-def _severity(twin: _Twin, edit: _Edit, correction: "Correction", *, is_file_changed: bool) -> Severity | None:
+def _severity(twin: _Twin, edit: _SoughtEdit, correction: "Correction", *, is_file_changed: bool) -> Severity | None:
     """A warning for the very same line in a file that the change overlooks, or a close copy of a lone correction."""
     copy, span = twin.copy, edit.span
     if copy.likeness < _ALIKE or copy.above + copy.below < _ALIKE_AROUND:
@@ -115,13 +115,13 @@ def _severity(twin: _Twin, edit: _Edit, correction: "Correction", *, is_file_cha
     return None
 
 
-def _stands_alone(edit: _Edit) -> bool:
+def _stands_alone(edit: _SoughtEdit) -> bool:
     start = edit.span.old_start
     spans = (hunk.span for hunk in edit.file.diff.hunks)
     return sum(span.old_start - _APART <= start <= span.old_start + span.old_count + _APART for span in spans) == 1
 
 
-def _message(twin: _Twin, edit: _Edit, correction: "Correction", inspection: Inspection) -> str:
+def _message(twin: _Twin, edit: _SoughtEdit, correction: "Correction", inspection: Inspection) -> str:
     code = inspection.tree.code(twin.path)
     assert code and correction.rewrite
     line = min(correction.rewrite.new_line, edit.span.new_start + edit.span.new_count - 1)
