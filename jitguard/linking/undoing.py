@@ -24,7 +24,7 @@ class Shape(NamedTuple):
         return Shape(self.path, self.old_path, self.added, self.deleted)
 
 
-class _Edit(NamedTuple):
+class _EditText(NamedTuple):
     """The text of a file's change."""
 
     removed: Counter[bytes]
@@ -67,7 +67,7 @@ def _undoes_file(later: FileRecord, earlier: FileRecord, read: ReadLines) -> boo
     return not (back.neighbours and forth.neighbours) or not back.neighbours.isdisjoint(forth.neighbours)
 
 
-def _edit(file: FileRecord, read: ReadLines) -> _Edit:
+def _edit(file: FileRecord, read: ReadLines) -> _EditText:
     old, new = read(file.old_blob), read(file.blob)
     removed, added, neighbours = Counter[bytes](), Counter[bytes](), set[bytes]()
     for span in file.spans():
@@ -75,4 +75,4 @@ def _edit(file: FileRecord, read: ReadLines) -> _Edit:
         removed.update(old[span.old_start : end])
         added.update(new[span.new_start : span.new_start + span.new_count])
         neighbours.update(old[max(0, span.old_start - 1) : span.old_start], old[end : end + 1])
-    return _Edit(removed, added, neighbours)
+    return _EditText(removed, added, neighbours)
