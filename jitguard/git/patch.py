@@ -63,7 +63,7 @@ class FileDiff(NamedTuple):
     hunks: list[Hunk]
 
 
-class Entry(NamedTuple):
+class ListedFile(NamedTuple):
     """One file of git's `--raw` listing."""
 
     path: str
@@ -75,7 +75,7 @@ class Entry(NamedTuple):
     old_mode: bytes
 
 
-def parse_listing(output: bytes) -> tuple[list[Entry], int]:
+def parse_listing(output: bytes) -> tuple[list[ListedFile], int]:
     """The entries at the start of a diff, and where they end."""
     entries = []
     position = 0
@@ -89,7 +89,7 @@ def parse_listing(output: bytes) -> tuple[list[Entry], int]:
             position, end = end + 1, output.index(b"\0", end + 1)
             paths.append(decode(output[position:end]))
         position = end + 1
-        entries.append(Entry(paths[-1], paths[0], blob_id(blob), blob_id(old_blob), status, mode, old_mode))
+        entries.append(ListedFile(paths[-1], paths[0], blob_id(blob), blob_id(old_blob), status, mode, old_mode))
     return entries, position
 
 
