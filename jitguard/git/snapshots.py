@@ -10,7 +10,7 @@ from jitguard.git.repository import GitError, Repository, decode
 _FOLDER = b"40000"
 
 
-class Entry(NamedTuple):
+class TreeEntry(NamedTuple):
     """A file, link or submodule in a tree."""
 
     mode: bytes
@@ -25,7 +25,7 @@ class Snapshot:
     """All the paths of a commit."""
 
     def __init__(self, repository: Repository) -> None:
-        self.entries: dict[str, Entry] = {}
+        self.entries: dict[str, TreeEntry] = {}
         self._trees = _Trees(repository)
         self._commit: str | None = None
 
@@ -56,11 +56,11 @@ class _Trees:
         self._records = lru_cache(256)(self._read)
         self._root = lru_cache(2)(lambda commit: self._object(commit).split(maxsplit=2)[1].decode() if commit else "")
 
-    def differences(self, old: str | None, new: str) -> Iterator[tuple[str, Entry | None]]:
+    def differences(self, old: str | None, new: str) -> Iterator[tuple[str, TreeEntry | None]]:
         """The paths that differ between two commits, each with what it is in the new one."""
         return self._differences("", self._root(old), self._root(new))
 
-    def _differences(self, folder: str, old: str, new: str) -> Iterator[tuple[str, Entry | None]]:
+    def _differences(self, folder: str, old: str, new: str) -> Iterator[tuple[str, TreeEntry | None]]:
         before, after = self._records(old), self._records(new)
         gone, come = (dict(map(self._parse, records)) for records in (before - after, after - before))
         for name in gone.keys() | come.keys():
@@ -73,9 +73,9 @@ class _Trees:
             elif name in gone and not old_tree:
                 yield folder + name, None
 
-    def _parse(self, record: bytes) -> tuple[str, Entry]:
+    def _parse(self, record: bytes) -> tuple[str, TreeEntry]:
         mode, _, name = record[: -self._id_bytes - 1].partition(b" ")
-        return decode(name), Entry(mode, record[-self._id_bytes :].hex())
+        return decode(name), TreeEntry(mode, record[-self._id_bytes :].hex())
 
     def _read(self, tree: str) -> frozenset[bytes]:
         return frozenset(self._record.findall(self._object(tree)) if tree else ())
