@@ -70,7 +70,7 @@ def splits(whole: Definition, caller: Definition, helpers: Functions, *, is_inli
                 pending.append(([substitute(tokens, split.arguments) for tokens in split.helper.body], split.helper))
 
 
-class _Evidence(NamedTuple):
+class _Resemblance(NamedTuple):
     """How well a helper stands for the code that its call replaced."""
 
     share: float = 0
@@ -134,10 +134,10 @@ class _Loss(NamedTuple):
     vanished: Sequence[Bag]
     """Of each lost statement, what no gained one holds."""
 
-    def evidence(self, split: Split) -> _Evidence:
+    def evidence(self, split: Split) -> _Resemblance:
         helper = split.helper
         if _is_accessor(helper):
-            return _Evidence()
+            return _Resemblance()
         versions = [
             [_Piece.of(version) for version in dict.fromkeys((substitute(tokens, split.arguments), tokens))]
             for tokens in helper.body[:_MOST_STATEMENTS]
@@ -151,7 +151,7 @@ class _Loss(NamedTuple):
         found = sum(self._was_lost(pieces, rivals) for pieces in telling)
         covered = max((len(part & held) / len(part) for part in self.vanished if len(part) > 1), default=0)
         shares = words / (len(helper.bag) or 1), words / (len(vanished) or 1), covered
-        return _Evidence(found / (len(telling) or 1), found, words, *shares)
+        return _Resemblance(found / (len(telling) or 1), found, words, *shares)
 
     def _was_lost(self, versions: Sequence[_Piece], rivals: Sequence[_Piece]) -> bool:
         fit, piece = max(((piece.fit(self.lost), piece) for piece in versions), key=itemgetter(0))
