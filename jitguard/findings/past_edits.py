@@ -38,7 +38,7 @@ class PastEdit(NamedTuple):
     """Whether the store has the commit as a fix, perhaps by a tracker's word."""
 
 
-class Fix(NamedTuple):
+class FixCommit(NamedTuple):
     commit: Commit
     is_sure: bool
     """Whether its message or a tracker declares it a fix. Otherwise it only reads like one."""
@@ -72,7 +72,7 @@ class PastEdits:
                 if is_linked or revision.file.kind is not FileKind.SOURCE or _says_fix(history.commit(revision.commit)):
                     yield file, stored_edit(revision, past)
 
-    def fix(self, edit: PastEdit, parent: str) -> Fix | None:
+    def fix(self, edit: PastEdit, parent: str) -> FixCommit | None:
         """The commit of an edit, if it is a fix and `parent` descends from it. This takes some milliseconds."""
         if edit.commit not in self._commits:
             (self._commits[edit.commit],) = read_commits(self._repository, [edit.commit])
@@ -83,12 +83,12 @@ class PastEdits:
         if messages.is_bot_work(commit):
             return None
         if evidence := messages.evidence(commit.message):
-            return Fix(commit, evidence.is_sure)
+            return FixCommit(commit, evidence.is_sure)
         if edit.is_linked:
-            return Fix(commit, is_sure=True)
+            return FixCommit(commit, is_sure=True)
         # "Allow nil options (fix #12)" may as well be a feature.
         is_possible = _says_fix(commit) and self._project.settings.fixes.keywords is None
-        return Fix(commit, is_sure=False) if is_possible and not messages.rules_out(commit.message) else None
+        return FixCommit(commit, is_sure=False) if is_possible and not messages.rules_out(commit.message) else None
 
     @cached_property
     def _messages(self) -> "MessageRules":

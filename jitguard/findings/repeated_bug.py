@@ -14,7 +14,7 @@ from jitguard.changes.rewrites import joined
 from jitguard.findings.finding import Finding, cited, quoted
 from jitguard.findings.fixed_faults import Match, Place, Places, matches
 from jitguard.findings.inspection import Inspection
-from jitguard.findings.past_edits import Fix
+from jitguard.findings.past_edits import FixCommit
 from jitguard.git.diffs import commit_diffs
 from jitguard.syntax.code import Code
 from jitguard.syntax.kinds import FileKind
@@ -112,7 +112,7 @@ class _Judge:
             self._fresh[file.path] = set(file.edits.fresh_lines() if file.edits else ())
         return line in self._fresh[file.path]
 
-    def _fix(self, match: Match) -> Fix | None:
+    def _fix(self, match: Match) -> FixCommit | None:
         """The match's commit, if it is a small fix of production code, and no revert."""
         fix = self._inspection.past_edits.fix(match.edit, self._change.parent or "")
         if not fix or fix.commit.subject.lower().startswith("revert"):

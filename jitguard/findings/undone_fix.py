@@ -7,7 +7,7 @@ from jitguard.changes.change import Change
 from jitguard.changes.rewrites import Rewrite
 from jitguard.findings.finding import Finding, Severity, cited, quoted
 from jitguard.findings.inspection import Inspection
-from jitguard.findings.past_edits import Fix
+from jitguard.findings.past_edits import FixCommit
 from jitguard.findings.undoing import BeforeAndAfter, Undoing
 from jitguard.git.diffs import commit_diffs
 from jitguard.git.patch import Span
@@ -27,7 +27,7 @@ def find(inspection: Inspection) -> Iterator[Finding]:
     if not files or not change.parent:
         return
     comparison = BeforeAndAfter(change, list(inspection.files(*kinds)))
-    by_fix: dict[Fix, list[Undoing]] = {}
+    by_fix: dict[FixCommit, list[Undoing]] = {}
     try:
         for file, edit in inspection.past_edits.near(files, inspection.past):
             inspection.clock.check()
@@ -41,7 +41,7 @@ def find(inspection: Inspection) -> Iterator[Finding]:
     yield from _findings(by_fix, inspection)
 
 
-def _findings(by_fix: dict[Fix, list[Undoing]], inspection: Inspection) -> list[Finding]:
+def _findings(by_fix: dict[FixCommit, list[Undoing]], inspection: Inspection) -> list[Finding]:
     """One for each place. A fix and its backport are undone at the same one."""
     by_place: dict[tuple[str, int], Finding] = {}
     for fix, undoings in by_fix.items():
@@ -67,7 +67,7 @@ def _what_it_did(rewrite: Rewrite) -> str:
     return f"{'corrected' if keeps_some else 'removed'} {quoted(rewrite.old.code.raw_line(line))}"
 
 
-def _part_of(fix: Fix, undoings: Sequence[Undoing], inspection: Inspection) -> float:
+def _part_of(fix: FixCommit, undoings: Sequence[Undoing], inspection: Inspection) -> float:
     """The share of the fix's source lines that lie in the files where it is undone."""
     (diffs,) = commit_diffs(inspection.project.repository, [fix.commit])
     paths = {undoing.edit.path for undoing in undoings}
@@ -79,7 +79,7 @@ def _part_of(fix: Fix, undoings: Sequence[Undoing], inspection: Inspection) -> f
     return sum(size for path, size in sizes.items() if path in paths) / max(1, sum(sizes.values()))
 
 
-def _is_telling(fix: Fix, undoings: Sequence[Undoing], change: Change) -> bool:
+def _is_telling(fix: FixCommit, undoings: Sequence[Undoing], change: Change) -> bool:
     """Within a larger change, code often goes for a reason. There only the exact undoing of a sure fix is a warning."""
     sources = [file for file in change.files if file.sorting.kind is FileKind.SOURCE or file is undoings[0].file]
     changed = sum(file.record.churn for file in sources)
@@ -88,7 +88,7 @@ def _is_telling(fix: Fix, undoings: Sequence[Undoing], change: Change) -> bool:
     return fix.is_sure and any(undoing.is_whole and undoing.is_exact and undoing.file.edits for undoing in undoings)
 
 
-def _is_known(fix: Fix, change: Change) -> bool:
+def _is_known(fix: FixCommit, change: Change) -> bool:
     """Whether the author knows: the message says that it reverts this fix, or the fix was itself a revert."""
     commit = fix.commit
     names_it = (
