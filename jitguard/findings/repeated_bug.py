@@ -39,7 +39,7 @@ def find(inspection: Inspection) -> Iterator[Finding]:
     files = [file for file in inspection.files(FileKind.SOURCE) if file.edits and file.edits.fresh_lines()]
     if not files or not inspection.change.parent:
         return
-    judge = _Judge(inspection)
+    judge = _MatchFilter(inspection)
     places: set[tuple[str, int]] = set()
     cited_edits: dict[tuple[str, str], int] = {}
     for match in matches(_places(files, inspection), files, inspection):
@@ -69,7 +69,7 @@ def _places(files: Sequence[ChangedFile], inspection: Inspection) -> Places:
     return places
 
 
-class _Judge:
+class _MatchFilter:
     """Decides which matches are findings, asking the cheapest questions first."""
 
     def __init__(self, inspection: Inspection) -> None:
