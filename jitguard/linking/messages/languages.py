@@ -5,7 +5,7 @@ from functools import cache
 
 from jitguard.linking.messages.chores import UPKEEP_SUBJECTS
 from jitguard.linking.messages.evidence import Evidence
-from jitguard.linking.messages.vocabulary import LANGUAGES, Language
+from jitguard.linking.messages.vocabulary import LANGUAGES, FixWords
 from jitguard.linking.messages.words import words_of
 
 _FIRST_UNSPACED = "\u2e80"
@@ -22,7 +22,7 @@ def foreign_evidence(title: str) -> Evidence | None:
     return max(found, key=lambda evidence: evidence.is_sure, default=None)
 
 
-def _in_language(language: Language, title: str, text: str) -> Evidence | None:
+def _in_language(language: FixWords, title: str, text: str) -> Evidence | None:
     verb = _verb(language, text)
     if verb is None:
         return None
@@ -51,7 +51,7 @@ def is_foreign_chore(title: str) -> bool:
     )
 
 
-def _verb(language: Language, text: str) -> str | None:
+def _verb(language: FixWords, text: str) -> str | None:
     return _first(language.fixing, text) or _first(language.amending, text)
 
 

@@ -8,7 +8,7 @@ scripts that put no spaces between words, an entry matches anywhere.
 from typing import NamedTuple
 
 
-class Language(NamedTuple):
+class FixWords(NamedTuple):
     """One language's entries, separated by spaces."""
 
     fixing: str
@@ -25,7 +25,7 @@ class Language(NamedTuple):
 
 
 LANGUAGES = {
-    "Chinese": Language(
+    "Chinese": FixWords(
         fixing="修复 修復 修掉 修好",
         amending="修正 解决 解決 处理 處理 修改 避免 防止",
         faults="问题 問題 错误 錯誤 异常 異常 崩溃 崩潰 闪退 閃退 缺陷 漏洞 报错 泄漏 泄露 死锁 空指针 失败 无法 無法",
@@ -33,7 +33,7 @@ LANGUAGES = {
         upkeep="缩进 注释 註解 文档 单元测试 测试用例 警告",
         adding="新增 添加 增加 实现 支持 重构 重構",
     ),
-    "Japanese": Language(
+    "Japanese": FixWords(
         fixing="バグ修正 不具合修正 バグフィックス 直し 直す",
         amending="修正 解消 解決 対応 対処 回避 防止",
         faults="バグ 不具合 問題 エラー クラッシュ 落ちる 例外 リーク 誤り できない されない",
@@ -41,7 +41,7 @@ LANGUAGES = {
         upkeep="表記 インデント コメント ドキュメント テスト 警告 文言 レビュー",
         adding="を追加 を実装 リファクタ",
     ),
-    "Korean": Language(
+    "Korean": FixWords(
         fixing="버그수정 고침 고쳤 픽스",
         amending="수정 해결 방지",
         faults="버그 오류 에러 문제 이슈 현상 실패 크래시 충돌 예외 누수",
@@ -49,7 +49,7 @@ LANGUAGES = {
         upkeep="주석 문서 테스트 들여쓰기 경고",
         adding="추가 구현 리팩",
     ),
-    "Spanish": Language(
+    "Spanish": FixWords(
         fixing="corrig corregi correccion arregla arregle. arreglo. arreglos. soluciona reparado",
         amending="solucion. resuel resolv repara evita",
         faults="error fallo falla problema bloqueo fuga excepcion",
@@ -57,7 +57,7 @@ LANGUAGES = {
         upkeep="comentario documentacion pruebas sangria indentacion advertencia redaccion",
         adding="agreg anad implementa nuev refactoriz crea.",
     ),
-    "Portuguese": Language(
+    "Portuguese": FixWords(
         fixing="corrig correcao correcoes consert arruma",
         amending="resolve_erro resolvid resolvend resolv ajust evita",
         faults="erro falha problema travamento vazamento",
@@ -65,7 +65,7 @@ LANGUAGES = {
         upkeep="comentario documentacao testes. indentacao formatacao",
         adding="adicion implementa novo. nova. refator",
     ),
-    "French": Language(
+    "French": FixWords(
         fixing="corrig correctif repare",
         amending="correction resol resou evite",
         faults="bogue erreur plantage probleme fuite anomalie",
@@ -73,7 +73,7 @@ LANGUAGES = {
         upkeep="commentaire avertissement",
         adding="ajout nouve implemente refonte",
     ),
-    "Italian": Language(
+    "Italian": FixWords(
         fixing="corrett corregg correzion risolt risolv sistemat",
         amending="evita",
         faults="errore errori problema",
@@ -81,7 +81,7 @@ LANGUAGES = {
         upkeep="commenti documentazione",
         adding="aggiun implementa nuov",
     ),
-    "German": Language(
+    "German": FixWords(
         fixing="behob beheb gefixt fehlerbeheb fehlerkorrektur repariert korrigier",
         amending="korrektur gelost verhinder beseitig",
         faults="fehler absturz problem",
@@ -89,7 +89,7 @@ LANGUAGES = {
         upkeep="kommentar doku formatierung einruckung warnung",
         adding="hinzugef neue implementier",
     ),
-    "Dutch": Language(
+    "Dutch": FixWords(
         fixing="opgelost gerepareerd verholpen gecorrigeerd",
         amending="herstel",
         faults="fout probleem",
@@ -97,7 +97,7 @@ LANGUAGES = {
         upkeep="commentaar documentatie",
         adding="toegevoegd",
     ),
-    "Russian and Ukrainian": Language(
+    "Russian and Ukrainian": FixWords(
         fixing="исправ пофикс фикс. фиксы. багфикс почин виправ полагод",
         amending="устран поправ правк решен усун",
         faults="ошибк баг падени вылет утечк проблем сбо помилк",
@@ -105,7 +105,7 @@ LANGUAGES = {
         upkeep="коммент коментар документаци тест форматировани отступ предупрежд",
         adding="добав реализ рефактор дода",
     ),
-    "Polish": Language(
+    "Polish": FixWords(
         fixing="napraw",
         amending="popraw rozwiaz",
         faults="bład błed awari problem wyciek",
@@ -113,7 +113,7 @@ LANGUAGES = {
         upkeep="komentarz dokumentacj formatowani",
         adding="doda",
     ),
-    "Turkish": Language(
+    "Turkish": FixWords(
         fixing="duzelt giderildi",
         amending="cozul cozum",
         faults="hata sorun cokme",
@@ -121,7 +121,7 @@ LANGUAGES = {
         upkeep="yorum dokuman",
         adding="eklendi ekle.",
     ),
-    "Indonesian": Language(
+    "Indonesian": FixWords(
         fixing="perbaik memperbaiki diperbaiki",
         amending="mengatasi atasi",
         faults="kesalahan masalah galat",
@@ -129,7 +129,7 @@ LANGUAGES = {
         upkeep="dokumentasi",
         adding="tambah menambah",
     ),
-    "Vietnamese": Language(
+    "Vietnamese": FixWords(
         fixing="sua_loi khac_phuc",
         amending="sua.",
         faults="loi.",
