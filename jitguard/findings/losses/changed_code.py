@@ -15,7 +15,7 @@ from jitguard.syntax.passages import is_name
 from jitguard.syntax.tokens import tokens_of
 
 
-class Lines:
+class ChangedLines:
     """The changed lines of one version of a file, without comments and imports. Lines count from 0."""
 
     def __init__(self, code: Code, stretches: Iterable[range]) -> None:
@@ -57,8 +57,8 @@ class ChangedCode:
         self.file = file
         old, new = change.versions(file)
         self.spans: Sequence[Span] = file.edits.hunks if file.edits else code_spans(file.diff.hunks, old, new)
-        self.removed = Lines(old, map(old_lines, self.spans))
-        self.added = Lines(new, map(new_lines, self.spans))
+        self.removed = ChangedLines(old, map(old_lines, self.spans))
+        self.added = ChangedLines(new, map(new_lines, self.spans))
 
     def span_at(self, old_line: int) -> Span:
         """The last hunk that starts at or above a line of the old version; an empty one if there is none."""
