@@ -112,7 +112,7 @@ def _carry(
                     yield line, Carried(str(cause), old.version.position, lines)
 
 
-Lines = Sequence[tuple[int, Tokens]]
+NumberedTokens = Sequence[tuple[int, Tokens]]
 
 
 class _Reader(NamedTuple):
@@ -153,7 +153,7 @@ def _drop_qualifier(tokens: list[bytes], move: Refactoring) -> None:
 
 def _equal_parts(
     before: Sequence[Statement], after: Sequence[Statement], reader: _Reader, old: Definition, new: Definition
-) -> Iterator[tuple[Lines, Lines]]:
+) -> Iterator[tuple[NumberedTokens, NumberedTokens]]:
     """Equal statements, and then the equal lines of unequal ones."""
     sides = ((before, old), (after, new))
     keys = [[reader.key(one.tokens, home, one.lines[0][0]) for one in side] for side, home in sides]
@@ -184,7 +184,7 @@ def _returned(
     keys: list[list[Tokens]],
     *,
     is_extracted: bool,
-) -> Iterator[tuple[Lines, Lines]]:
+) -> Iterator[tuple[NumberedTokens, NumberedTokens]]:
     """A helper returns an expression that the other version uses in place."""
     values = {index: keys[is_extracted][index] for index in (news if is_extracted else olds)}
     for index, tokens in list(values.items())[-3:]:
@@ -204,7 +204,7 @@ def _step(statements: Sequence[Statement], index: int) -> int:
     return (difference > 0) - (difference < 0)
 
 
-def _overlaps(olds: Lines, news: Lines) -> Iterator[tuple[int, tuple[int, ...]]]:
+def _overlaps(olds: NumberedTokens, news: NumberedTokens) -> Iterator[tuple[int, tuple[int, ...]]]:
     """For each new line of a statement, the old lines that held the same part of it."""
     if len(olds) == len(news):
         yield from ((line, (old_line,)) for (line, _), (old_line, _) in zip(news, olds, strict=True))
