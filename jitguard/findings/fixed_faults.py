@@ -19,7 +19,7 @@ _LATEST, _LATEST_IN_HOOK = 200, 30
 """Commits of the whole repository that are read without a store."""
 
 
-class Match(NamedTuple):
+class FaultMatch(NamedTuple):
     """A place in the new code that has the shape of what an earlier edit replaced."""
 
     edit: PastEdit
@@ -41,7 +41,7 @@ Places = dict[int, list[Place]]
 """By the key of the tokens that start there."""
 
 
-def matches(places: Places, files: Sequence[ChangedFile], inspection: Inspection) -> Iterator[Match]:
+def matches(places: Places, files: Sequence[ChangedFile], inspection: Inspection) -> Iterator[FaultMatch]:
     """`files` are those that hold the places. `PastEdits.fix` has the last word on whether an edit was a fix."""
     if inspection.past:
         yield from _from_store(places, inspection.past, inspection)
@@ -49,16 +49,16 @@ def matches(places: Places, files: Sequence[ChangedFile], inspection: Inspection
         yield from _from_git(places, files, inspection)
 
 
-def _from_store(places: Places, past: Past, inspection: Inspection) -> Iterator[Match]:
+def _from_store(places: Places, past: Past, inspection: Inspection) -> Iterator[FaultMatch]:
     for row in past.history.fixed_faults(places, past.ancestry):
         inspection.clock.check()
         for place in places[row.key]:
             if key_of(place.shape[place.start : place.start + row.length]) == row.digest:
                 edit = stored_edit(past.history.graph.revision(row.revision), past)
-                yield Match(edit, row.line, place.file, place.line)
+                yield FaultMatch(edit, row.line, place.file, place.line)
 
 
-def _from_git(places: Places, files: Sequence[ChangedFile], inspection: Inspection) -> Iterator[Match]:
+def _from_git(places: Places, files: Sequence[ChangedFile], inspection: Inspection) -> Iterator[FaultMatch]:
     seen = set()
     for edit in _likely_fixes(files, inspection):
         inspection.clock.check()
@@ -71,7 +71,7 @@ def _from_git(places: Places, files: Sequence[ChangedFile], inspection: Inspecti
             for shape in (skeleton(excerpt.tokens) for excerpt in excerpts(old, span)):
                 for place in places.get(key_of(shape[:KEY_TOKENS]), ()):
                     if place.shape[place.start : place.start + len(shape)] == shape:
-                        yield Match(edit, span.old_start, place.file, place.line)
+                        yield FaultMatch(edit, span.old_start, place.file, place.line)
 
 
 def _likely_fixes(files: Sequence[ChangedFile], inspection: Inspection) -> Iterator[PastEdit]:

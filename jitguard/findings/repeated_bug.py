@@ -12,7 +12,7 @@ from jitguard.changes.corrections import KEY_TOKENS, corrections, is_small, key_
 from jitguard.changes.reading import ChangedFile
 from jitguard.changes.rewrites import joined
 from jitguard.findings.finding import Finding, cited, quoted
-from jitguard.findings.fixed_faults import Match, Place, Places, matches
+from jitguard.findings.fixed_faults import FaultMatch, Place, Places, matches
 from jitguard.findings.inspection import Inspection
 from jitguard.findings.past_edits import FixCommit
 from jitguard.git.diffs import commit_diffs
@@ -77,7 +77,7 @@ class _MatchFilter:
         self._corrections: dict[tuple[str, str, int], Correction | None] = {}
         self._fresh: dict[str, set[int]] = {}
 
-    def finding(self, match: Match) -> Finding | None:
+    def finding(self, match: FaultMatch) -> Finding | None:
         self._inspection.clock.check()
         correction, code = self._correction(match), self._change.versions(match.file).new
         if not correction or not correction.rewrite or not correction.may_mend:
@@ -97,7 +97,7 @@ class _MatchFilter:
             message = f"lacks {correction.written}, which {fixed} added to the same code in {match.edit.path}"
         return Finding("warning", match.file.path, copy.line + 1, message, (fix.commit.oid,))
 
-    def _correction(self, match: Match) -> "Correction | None":
+    def _correction(self, match: FaultMatch) -> "Correction | None":
         from jitguard.findings.copies import Correction
 
         edit = match.edit
@@ -112,7 +112,7 @@ class _MatchFilter:
             self._fresh[file.path] = set(file.edits.fresh_lines() if file.edits else ())
         return line in self._fresh[file.path]
 
-    def _fix(self, match: Match) -> FixCommit | None:
+    def _fix(self, match: FaultMatch) -> FixCommit | None:
         """The match's commit, if it is a small fix of production code, and no revert."""
         fix = self._inspection.past_edits.fix(match.edit, self._change.parent or "")
         if not fix or fix.commit.subject.lower().startswith("revert"):
@@ -136,7 +136,7 @@ class _MatchFilter:
             for line in range(hunk.old_start, hunk.old_start + hunk.old_count, _MARGIN)
         )
 
-    def _takes_back(self, correction: "Correction", copy: "Copy", match: Match) -> bool:
+    def _takes_back(self, correction: "Correction", copy: "Copy", match: FaultMatch) -> bool:
         """Whether the hunk edits the corrected code itself. That is for `undone-fix` to judge."""
         assert correction.rewrite
         old = self._change.versions(match.file).old
@@ -148,7 +148,7 @@ class _MatchFilter:
             if hunk.old_count and hunk.new_start <= copy.line < hunk.new_start + hunk.new_count
         )
 
-    def _is_accepted(self, correction: "Correction", copy: "Copy", match: Match) -> bool:
+    def _is_accepted(self, correction: "Correction", copy: "Copy", match: FaultMatch) -> bool:
         """Whether the faulty form is in common use, or has come back to where it was fixed."""
         from jitguard.findings.needles import needle_for, outline_of, suffixes_like
 
