@@ -29,7 +29,7 @@ class FaultMatch(NamedTuple):
     line: int
 
 
-class Place(NamedTuple):
+class ShapedLine(NamedTuple):
     file: ChangedFile
     line: int
     shape: Tokens
@@ -37,7 +37,7 @@ class Place(NamedTuple):
     start: int
 
 
-Places = dict[int, list[Place]]
+Places = dict[int, list[ShapedLine]]
 """By the key of the tokens that start there."""
 
 

@@ -12,7 +12,7 @@ from jitguard.changes.corrections import KEY_TOKENS, corrections, is_small, key_
 from jitguard.changes.reading import ChangedFile
 from jitguard.changes.rewrites import joined
 from jitguard.findings.finding import Finding, cited, quoted
-from jitguard.findings.fixed_faults import FaultMatch, Place, Places, matches
+from jitguard.findings.fixed_faults import FaultMatch, Places, ShapedLine, matches
 from jitguard.findings.inspection import Inspection
 from jitguard.findings.past_edits import FixCommit
 from jitguard.git.diffs import commit_diffs
@@ -65,7 +65,7 @@ def _places(files: Sequence[ChangedFile], inspection: Inspection) -> Places:
             shape = skeleton(passage.tokens)
             for start, line in enumerate(passage.lines[: 1 - KEY_TOKENS]):
                 if line in near:
-                    places[key_of(shape[start : start + KEY_TOKENS])].append(Place(file, line, shape, start))
+                    places[key_of(shape[start : start + KEY_TOKENS])].append(ShapedLine(file, line, shape, start))
     return places
 
 
