@@ -23,14 +23,14 @@ _SWEEPING = 20
 _SHOWN = 10
 
 
-class Place(NamedTuple):
+class Area(NamedTuple):
     path: str
     """Today's, after any renames."""
     function: str = ""
 
 
 class HotSpot(NamedTuple):
-    place: Place
+    place: Area
     fixes: int
     latest: Commit
 
@@ -53,16 +53,16 @@ def hot_spots(mined: Mined, fix_ids: Collection[str]) -> HotSpots:
     end = min(fixes[-1].commit_time, mined.commits[-1].commit_time) if fixes else 0
     fixes = [fix for fix in fixes[-_MOST_FIXES:] if fix.commit_time > end - YEAR]
     paths = _paths_today(mined, {fix.oid for fix in fixes})
-    directories, files, functions = (defaultdict[Place, set[Commit]](set) for _ in range(3))
+    directories, files, functions = (defaultdict[Area, set[Commit]](set) for _ in range(3))
     for fix in fixes:
         revisions = history.graph.revisions_of(history.mined_number(fix.oid))
         revisions = [revision for revision in revisions if changes_production_code([revision.file])]
         for revision in revisions if len(revisions) <= _SWEEPING else ():
             if path := paths.get(revision.lineage):
-                directories[Place(directory_of(path))].add(fix)
-                files[Place(path)].add(fix)
+                directories[Area(directory_of(path))].add(fix)
+                files[Area(path)].add(fix)
                 for name in _edited_functions(repository, revision.file):
-                    functions[Place(path, name)].add(fix)
+                    functions[Area(path, name)].add(fix)
 
     @cache
     def functions_today(path: str) -> set[str]:
@@ -113,7 +113,7 @@ def _full_name(definition: Definition) -> str:
     return b".".join(names).decode(errors="replace")
 
 
-def _ranked(fixes: Mapping[Place, Collection[Commit]]) -> list[HotSpot]:
+def _ranked(fixes: Mapping[Area, Collection[Commit]]) -> list[HotSpot]:
     spots = [HotSpot(place, len(own), _latest(own)) for place, own in fixes.items()]
     return sorted(spots, key=lambda spot: (-spot.fixes, -spot.latest.commit_time, spot.place))
 
