@@ -49,7 +49,7 @@ class _ChangedTokens(NamedTuple):
     added: Counter[bytes]
 
 
-class _Place(NamedTuple):
+class _Position(NamedTuple):
     line: int
     is_exact: bool
 
@@ -137,7 +137,7 @@ class BeforeAndAfter:
         return {triple for triple, count in new.items() if count >= old[triple]}
 
 
-def _undone_at(rewrite: Rewrite, regions: Sequence[_Region]) -> _Place | None:
+def _undone_at(rewrite: Rewrite, regions: Sequence[_Region]) -> _Position | None:
     """Where, in the new version, the change undoes one rewrite of a fix."""
     before, after = rewrite.before(), rewrite.after()
     # Where the fix only exchanged names, those very names must come back.
@@ -160,7 +160,7 @@ def _undone_at(rewrite: Rewrite, regions: Sequence[_Region]) -> _Place | None:
                     region.old.line_of(index) - region.old.start for index in region.old.find_renamed(faulty, kept=kept)
                 }
                 place = next((i for i in places if region.new.line_of(i) - region.new.start not in was), places[0])
-                return _Place(region.new.line_of(place + min(left, rewrite.old_start)), bool(left and right))
+                return _Position(region.new.line_of(place + min(left, rewrite.old_start)), bool(left and right))
     return None
 
 
