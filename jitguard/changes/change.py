@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from jitguard.changes.reading import ChangedFile, Reader
+from jitguard.changes.reading import ChangedFile, ChangeReader
 from jitguard.changes.records import ChangeRecord
 from jitguard.git.commits import Author
 from jitguard.syntax.code import Code
@@ -23,7 +23,7 @@ class Change(NamedTuple):
     """The commit that it applies to; None for a first commit."""
     author: Author
     files: Sequence[ChangedFile]
-    reader: Reader
+    reader: ChangeReader
     messages: Sequence[str] = ()
     """Of its commits, as far as they are known. They are no input of the score."""
     why_empty: str = "nothing changed"

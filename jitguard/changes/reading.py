@@ -38,7 +38,7 @@ class ChangedFile(NamedTuple):
         return self.diff.path
 
 
-class Reader:
+class ChangeReader:
     """Reads any number of changes. It is quickest for commits in the order in which they were made."""
 
     def __init__(self, repository: Repository, paths: PathSettings, *, judge: str | None = None) -> None:

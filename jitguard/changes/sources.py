@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 from jitguard.changes.change import Change
 from jitguard.changes.landed import diff_without, find_landed
-from jitguard.changes.reading import Reader
+from jitguard.changes.reading import ChangeReader
 from jitguard.errors import JitguardError
 from jitguard.git import commits as git
 from jitguard.git.amending import amending
@@ -24,9 +24,9 @@ class Changes:
     """Reads a repository's changes under one set of `[paths]` settings."""
 
     def __init__(self, repository: Repository, paths: PathSettings, *, judge: str | None = None) -> None:
-        """`judge` is as for `Reader`."""
+        """`judge` is as for `ChangeReader`."""
         self._repository = repository
-        self._reader = Reader(repository, paths, judge=judge)
+        self._reader = ChangeReader(repository, paths, judge=judge)
 
     def chosen(self, name: str | None, *, worktree: bool, paths: Sequence[str] = ()) -> AbstractContextManager[Change]:
         """The work tree, or else as `named`. The change can be read only within the context."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from jitguard.changes.corrections import records_with_faults
-from jitguard.changes.reading import MAX_ANALYSED_LINES, Reader
+from jitguard.changes.reading import MAX_ANALYSED_LINES, ChangeReader
 from jitguard.changes.records import CommitRecord
 from jitguard.git.commits import Commit
 from jitguard.git.diffs import commit_diffs, merge_diffs
@@ -22,7 +22,7 @@ def mine(
     repository: Repository, paths: PathSettings, commits: Sequence[Commit], *, deadline: float | None = None
 ) -> Iterator[CommitRecord]:
     """Mine in this process, in order. Raises `TimeoutError` at the deadline."""
-    reader = Reader(repository, paths)
+    reader = ChangeReader(repository, paths)
     plain = commit_diffs(repository, [c for c in commits if not c.is_merge], deadline=deadline)
     merged = merge_diffs(repository, [c for c in commits if c.is_merge], deadline=deadline)
     for commit in commits:

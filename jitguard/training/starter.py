@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 
 import numpy as np
 
-from jitguard.changes.reading import Reader
+from jitguard.changes.reading import ChangeReader
 from jitguard.features.lines import LINE_FEATURES, line_rows
 from jitguard.features.rows import CHANGE_FEATURES, feature_rows
 from jitguard.git.commits import read_commits
@@ -47,7 +47,7 @@ def _labelled_lines(mined: Mined, labels: Labels, table: Table) -> Lines:
     chance = random.Random(0)
     oids = [oid for oid in table.oids[table.churn < _LINE_COMMIT_CHURN].tolist() if oid in accused]
     commits = read_commits(mined.project.repository, chance.sample(oids, min(len(oids), _LINE_COMMITS)))
-    reader = Reader(mined.project.repository, mined.project.settings.paths)
+    reader = ChangeReader(mined.project.repository, mined.project.settings.paths)
     rows, buggy, weights = [], [], []
     for commit, diffs in zip(commits, commit_diffs(mined.project.repository, commits), strict=True):
         edits = {position: file.edits for position, file in enumerate(reader.commit(commit, diffs)) if file.edits}
