@@ -101,7 +101,7 @@ def _carry(
     """Align two definitions in order, so that statements which traded places count as edited."""
     before, after = old.statements, new.statements
     for arguments in ({}, split.arguments) if split and split.arguments else ({},):
-        reader = _Reader(renames, split, arguments)
+        reader = _Speller(renames, split, arguments)
         for olds, news in _equal_parts(before, after, reader, old, new):
             spelled = {token for _, tokens in olds for token in tokens} ^ {t for _, tokens in news for t in tokens}
             cause = relocation if split else next((renames[t] for t in sorted(spelled) if t in renames), relocation)
@@ -115,7 +115,7 @@ def _carry(
 NumberedTokens = Sequence[tuple[int, Tokens]]
 
 
-class _Reader(NamedTuple):
+class _Speller(NamedTuple):
     """Spells the two versions of some code alike, wherever only a refactoring parts them."""
 
     renames: Renames
@@ -152,7 +152,7 @@ def _drop_qualifier(tokens: list[bytes], move: Refactoring) -> None:
 
 
 def _equal_parts(
-    before: Sequence[Statement], after: Sequence[Statement], reader: _Reader, old: Definition, new: Definition
+    before: Sequence[Statement], after: Sequence[Statement], reader: _Speller, old: Definition, new: Definition
 ) -> Iterator[tuple[NumberedTokens, NumberedTokens]]:
     """Equal statements, and then the equal lines of unequal ones."""
     sides = ((before, old), (after, new))
