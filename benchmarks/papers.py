@@ -20,7 +20,7 @@ from jitguard.settings import PAPER_VARIANTS
 from jitguard.study.fan.experiment import study_szz
 from jitguard.study.fan.reading import read_tables
 from jitguard.study.kondo.experiment import Design, study_links
-from jitguard.study.results import Result, grouped
+from jitguard.study.results import StudyResult, grouped
 from jitguard.study.resume import default_folder
 
 _PROJECTS = [name for name in FAN if name != "mean"]
@@ -34,7 +34,7 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     print("".join(f"| {' | '.join(row)} |\n" for row in (header, ["---"] * len(header), *rows)))
 
 
-def compare_fan(result: Result) -> None:
+def compare_fan(result: StudyResult) -> None:
     ours = {
         (row["table"], row["labels"], row.get("classifier") or row["order"], row.get("balanced")): row
         for row in (*result["models"], *result["effort"])

@@ -20,7 +20,7 @@ from jitguard.cli.workers import JobsOption
 from jitguard.cluster import on_cluster
 from jitguard.errors import JitguardError
 from jitguard.study.digest import Digest
-from jitguard.study.results import Result
+from jitguard.study.results import StudyResult
 from jitguard.terminal import warn, write
 
 app = typer.Typer(no_args_is_help=True, help="Run the experiments of the two papers.")
@@ -162,7 +162,7 @@ def estimator(
     print(f"Wrote {file}. Load it with joblib.load; feature_names_in_ lists its inputs.")
 
 
-def _print(result: Result, digest: Digest, output: Path | None, chosen: StudyFormat | None) -> None:
+def _print(result: StudyResult, digest: Digest, output: Path | None, chosen: StudyFormat | None) -> None:
     from jitguard.documents import VERSION, to_json
     from jitguard.study.formats import study_csv, study_markdown, study_text
 

@@ -4,7 +4,7 @@ import re
 
 from jitguard.documents import csv_text
 from jitguard.study.digest import Digest
-from jitguard.study.results import Result
+from jitguard.study.results import StudyResult
 from jitguard.terminal import printable
 
 
@@ -30,7 +30,7 @@ def study_markdown(digest: Digest) -> str:
     return "\n\n".join(blocks) + "\n"
 
 
-def study_csv(result: Result) -> str:
+def study_csv(result: StudyResult) -> str:
     """Every table of the JSON document, one below the other. `section` says which a row belongs to."""
     tables = {name: rows for name, rows in result.items() if isinstance(rows, list) and name != "notes"}
     rows = [{"section": name, **row} for name, own in tables.items() for row in own]

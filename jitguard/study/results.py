@@ -6,7 +6,7 @@ from typing import Any
 FORMAT_VERSION = 1
 
 Row = dict[str, Any]
-Result = dict[str, Any]
+StudyResult = dict[str, Any]
 
 
 def grouped(rows: Iterable[Row], *keys: str) -> dict[tuple[Any, ...], list[Row]]:

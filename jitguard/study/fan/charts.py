@@ -7,13 +7,13 @@ import numpy as np
 
 from jitguard.report.figures import Chart, chart, drawing
 from jitguard.settings import PAPER_VARIANTS
-from jitguard.study.results import Result, Row, column, grouped
+from jitguard.study.results import Row, StudyResult, column, grouped
 from jitguard.terminal import printable
 
 _CLASSIFIERS = {"rf": "random forest", "lr": "logistic regression", "nb": "naive Bayes"}
 
 
-def charts(result: Result) -> Iterator[Chart]:
+def charts(result: StudyResult) -> Iterator[Chart]:
     wrong = [row | {"share": row["mislabelled"] / row["changes"]} for row in result["disagreement"]]
     yield _dots(wrong, "table", "share", "share of changes", "Changes that a variant labels otherwise than ra does.")
     for classifier, name in _CLASSIFIERS.items():

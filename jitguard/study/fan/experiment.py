@@ -13,7 +13,7 @@ from jitguard.settings import PAPER_VARIANTS
 from jitguard.study.confusion import Confusion
 from jitguard.study.fan.bootstrap import run_round
 from jitguard.study.fan.changes import TRUTH, LabelledChanges, Prepared, prepare
-from jitguard.study.results import FORMAT_VERSION, Result, Row, column, grouped
+from jitguard.study.results import FORMAT_VERSION, Row, StudyResult, column, grouped
 from jitguard.study.resume import Job, fingerprint, results
 from jitguard.study.statistics import (
     SIGNIFICANCE,
@@ -38,7 +38,7 @@ def study_szz(
     seed: int,
     folder: Path,
     progress: Progress = no_progress,
-) -> Result:
+) -> StudyResult:
     """Means over the bootstraps; only the first `importance_bootstraps` measure the metrics' importance."""
     prepared = [prepare(table) for table in tables]
     keys = [

@@ -5,7 +5,7 @@ from statistics import fmean
 from typing import Any
 
 from jitguard.study.digest import Digest, Outlook, grid
-from jitguard.study.results import Result, Row, column, grouped
+from jitguard.study.results import Row, StudyResult, column, grouped
 
 _MODEL_TABLES = (
     ("AUC (table 6)", "auc", False),
@@ -17,7 +17,7 @@ _MODEL_TABLES = (
 )
 
 
-def digest(result: Result) -> Digest:
+def digest(result: StudyResult) -> Digest:
     summary = [
         f"Means over {result['bootstraps']} out-of-sample bootstraps, seed {result['seed']}; tested on ra labels.",
         "Columns name a model (rf forest, lr logistic regression, nb naive Bayes) and the labels it learned from.",
@@ -26,7 +26,7 @@ def digest(result: Result) -> Digest:
     return Digest("SZZ mislabelling, after Fan et al. 2019", summary, list(_views(result)))
 
 
-def _views(result: Result) -> Iterator[Outlook]:
+def _views(result: StudyResult) -> Iterator[Outlook]:
     yield Outlook(
         "Labels against ra's (tables 3 and 4)",
         ["table", "labels", "changes", "buggy", "mislabelled", "false positives", "false negatives"],
@@ -68,7 +68,7 @@ def _scores(title: str, rows: list[Row], kind: str, measure: str, comparisons: l
     return grid(title, rows, ["table"], [kind, "labels"], cell)
 
 
-def _importance_views(result: Result) -> Iterator[Outlook]:
+def _importance_views(result: StudyResult) -> Iterator[Outlook]:
     ranks = [row for alike in grouped(result["importance"], "classifier").values() for row in alike]
     title = f"Metrics that rank first, over {result['importance_bootstraps']} bootstraps"
     first = [row for row in ranks if row["rank"] == 1]

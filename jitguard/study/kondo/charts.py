@@ -5,12 +5,12 @@ from statistics import fmean
 
 from jitguard.report.figures import Chart, chart, drawing
 from jitguard.study.kondo.wording import heading
-from jitguard.study.results import Result, Row, column, grouped
+from jitguard.study.results import Row, StudyResult, column, grouped
 
 _PLOTTED_LINKERS = 5
 
 
-def charts(result: Result) -> Iterator[Chart]:
+def charts(result: StudyResult) -> Iterator[Chart]:
     for measure in ("f1", "recovery_rate"):
         yield _lines(result["recovery"], measure, heading(measure), "Finding the fixes: the best linkers.", sign=-1)
     for measure in ("auc", "f1"):

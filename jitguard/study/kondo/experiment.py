@@ -32,7 +32,7 @@ from jitguard.study.kondo.recovery import (
     recovery_measures,
     united,
 )
-from jitguard.study.results import FORMAT_VERSION, Result, Row, column, grouped
+from jitguard.study.results import FORMAT_VERSION, Row, StudyResult, column, grouped
 from jitguard.study.resume import Job, fingerprint, results
 from jitguard.study.statistics import scott_knott_esd
 from jitguard.training.table import NEVER, Floats
@@ -81,7 +81,7 @@ def study_links(
     design: Design,
     folder: Path,
     progress: Progress = no_progress,
-) -> Result:
+) -> StudyResult:
     """Medians over the repetitions. The truth is what keyword extraction finds with no link deleted."""
     parts = sorted({part for linker in design.recovering for part in parts_of(linker)})
     # The history stays locked only while it is read.
@@ -170,7 +170,7 @@ def _prediction(
     seed: int,
     folder: Path,
     progress: Progress,
-) -> Result:
+) -> StudyResult:
     """How far each labelling moves each measure from its value with all links."""
     days, fixed = timeline.days, timeline.fixed(fixes)
     schedule = Schedule.of(days, fixed)

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from jitguard.study.digest import Digest, Outlook, grid
-from jitguard.study.results import Result, grouped
+from jitguard.study.results import StudyResult, grouped
 
 _HEADINGS = {"auc": "AUC", "f1": "F1", "mcc": "MCC", "brier": "Brier", "ifa": "IFA", "popt": "Popt"}
 _PLAIN_MEASURES = ("auc", "precision", "recall", "f1", "mcc", "brier")
 
 
-def digest(result: Result) -> Digest:
+def digest(result: StudyResult) -> Digest:
     summary = [
         f"{result['fixes']:,} of {result['commits']:,} commits name one of {result['fixed_bugs']:,} fixed bugs.",
         f"Medians over {result['repetitions']} repetitions, seed {result['seed']}; Scott-Knott ESD ranks in brackets.",
@@ -29,7 +29,7 @@ def heading(measure: str) -> str:
     return _HEADINGS.get(measure, spelled + ("%" if spelled.endswith("@20") else ""))
 
 
-def _views(result: Result) -> Iterator[Outlook]:
+def _views(result: StudyResult) -> Iterator[Outlook]:
     measures = ("precision", "recall", "f1", "recovery_rate")
     for (percent,), rows in grouped(result["recovery"], "deleted").items():
         lines = [[row["linker"], *(_ranked(row[name], row[f"{name}_rank"]) for name in measures)] for row in rows]
