@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from jitguard.study.results import Row, grouped
+from jitguard.study.results import StudyRow, grouped
 
 
 class Outlook(NamedTuple):
@@ -22,7 +22,7 @@ class Digest(NamedTuple):
 
 
 def grid(
-    title: str, rows: list[Row], down: Sequence[str], across: Sequence[str], cell: Callable[[Row], str]
+    title: str, rows: list[StudyRow], down: Sequence[str], across: Sequence[str], cell: Callable[[StudyRow], str]
 ) -> Outlook:
     """A row for each value of the keys `down`, and a column for each value of the keys `across`."""
     columns = list(grouped(rows, *across))

@@ -5,17 +5,17 @@ from typing import Any
 
 FORMAT_VERSION = 1
 
-Row = dict[str, Any]
+StudyRow = dict[str, Any]
 StudyResult = dict[str, Any]
 
 
-def grouped(rows: Iterable[Row], *keys: str) -> dict[tuple[Any, ...], list[Row]]:
+def grouped(rows: Iterable[StudyRow], *keys: str) -> dict[tuple[Any, ...], list[StudyRow]]:
     """The rows that agree on `keys`, in order of first appearance."""
-    groups: dict[tuple[Any, ...], list[Row]] = {}
+    groups: dict[tuple[Any, ...], list[StudyRow]] = {}
     for row in rows:
         groups.setdefault(tuple(row[key] for key in keys), []).append(row)
     return groups
 
 
-def column(rows: Iterable[Row], name: str) -> list[Any]:
+def column(rows: Iterable[StudyRow], name: str) -> list[Any]:
     return [row[name] for row in rows]

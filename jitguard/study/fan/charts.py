@@ -7,7 +7,7 @@ import numpy as np
 
 from jitguard.report.figures import Chart, chart, drawing
 from jitguard.settings import PAPER_VARIANTS
-from jitguard.study.results import Row, StudyResult, column, grouped
+from jitguard.study.results import StudyResult, StudyRow, column, grouped
 from jitguard.terminal import printable
 
 _CLASSIFIERS = {"rf": "random forest", "lr": "logistic regression", "nb": "naive Bayes"}
@@ -28,7 +28,7 @@ def charts(result: StudyResult) -> Iterator[Chart]:
         yield _dots(forests, "metric", "importance", "rise in the share of wrong calls", caption)
 
 
-def _dots(rows: list[Row], down: str, measure: str, axis: str, caption: str) -> Chart:
+def _dots(rows: list[StudyRow], down: str, measure: str, axis: str, caption: str) -> Chart:
     """A line of dots for each value of `down`, and a colour for each variant."""
     names = [name for (name,) in grouped(rows, down)]
     with drawing(height=1.3 + 0.22 * len(names)) as figure:

@@ -13,7 +13,7 @@ from jitguard.settings import PAPER_VARIANTS
 from jitguard.study.confusion import Confusion
 from jitguard.study.fan.bootstrap import run_round
 from jitguard.study.fan.changes import TRUTH, LabelledChanges, Prepared, prepare
-from jitguard.study.results import FORMAT_VERSION, Row, StudyResult, column, grouped
+from jitguard.study.results import FORMAT_VERSION, StudyResult, StudyRow, column, grouped
 from jitguard.study.resume import Job, fingerprint, results
 from jitguard.study.statistics import (
     SIGNIFICANCE,
@@ -55,7 +55,7 @@ def study_szz(
     ]
     rounds = results(jobs, folder, stage="Bootstrapping", progress=progress)
 
-    def rows(section: str) -> list[Row]:
+    def rows(section: str) -> list[StudyRow]:
         named = zip(prepared * bootstraps, rounds, strict=True)
         return [{"table": table.name, **row} for table, found in named for row in found[section]]
 
@@ -78,7 +78,7 @@ def study_szz(
     }
 
 
-def _disagreement(table: Prepared) -> Iterator[Row]:
+def _disagreement(table: Prepared) -> Iterator[StudyRow]:
     for variant, labels in table.labels.items():
         counts = Confusion.of(table.labels[TRUTH], labels)
         yield {
@@ -94,12 +94,12 @@ def _disagreement(table: Prepared) -> Iterator[Row]:
         }
 
 
-def _means(rows: list[Row], keys: tuple[str, ...]) -> Iterator[Row]:
+def _means(rows: list[StudyRow], keys: tuple[str, ...]) -> Iterator[StudyRow]:
     for rounds in grouped(rows, *keys).values():
         yield {name: value if name in keys else fmean(column(rounds, name)) for name, value in rounds[0].items()}
 
 
-def _comparisons(rows: list[Row], keys: tuple[str, ...]) -> Iterator[Row]:
+def _comparisons(rows: list[StudyRow], keys: tuple[str, ...]) -> Iterator[StudyRow]:
     """Is each variant's model worse than RA-SZZ's, bootstrap for bootstrap?"""
     for alike in grouped(rows, *(key for key in keys if key != "labels")).values():
         variants = grouped(alike, "labels")
@@ -119,7 +119,7 @@ def _comparisons(rows: list[Row], keys: tuple[str, ...]) -> Iterator[Row]:
                 }
 
 
-def _importance(rows: list[Row]) -> Iterator[Row]:
+def _importance(rows: list[StudyRow]) -> Iterator[StudyRow]:
     for (table, labels, classifier), rounds in grouped(rows, "table", "labels", "classifier").items():
         scores = {metric: column(rounds, metric) for metric in rounds[0] if metric in METRICS}
         model = {"table": table, "labels": labels, "classifier": classifier}
@@ -127,7 +127,7 @@ def _importance(rows: list[Row]) -> Iterator[Row]:
             yield model | {"metric": metric, "importance": fmean(scores[metric]), "rank": rank}
 
 
-def _rank_shifts(importance: list[Row]) -> Iterator[Row]:
+def _rank_shifts(importance: list[StudyRow]) -> Iterator[StudyRow]:
     ranks = {
         model: {row["metric"]: row["rank"] for row in rows}
         for model, rows in grouped(importance, "table", "labels", "classifier").items()
@@ -138,7 +138,7 @@ def _rank_shifts(importance: list[Row]) -> Iterator[Row]:
             yield {"table": table, "labels": labels, "classifier": classifier, "rank": rank, "shift": shift}
 
 
-def _mean_shifts(shifts: list[Row]) -> Iterator[Row]:
+def _mean_shifts(shifts: list[StudyRow]) -> Iterator[StudyRow]:
     for (labels, classifier, rank), rows in grouped(shifts, "labels", "classifier", "rank").items():
         values = column(rows, "shift")
         model = {"labels": labels, "classifier": classifier, "rank": rank}

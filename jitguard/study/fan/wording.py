@@ -5,7 +5,7 @@ from statistics import fmean
 from typing import Any
 
 from jitguard.study.digest import Digest, Outlook, grid
-from jitguard.study.results import Row, StudyResult, column, grouped
+from jitguard.study.results import StudyResult, StudyRow, column, grouped
 
 _MODEL_TABLES = (
     ("AUC (table 6)", "auc", False),
@@ -50,11 +50,11 @@ def _views(result: StudyResult) -> Iterator[Outlook]:
         yield from _importance_views(result)
 
 
-def _scores(title: str, rows: list[Row], kind: str, measure: str, comparisons: list[Row]) -> Outlook:
-    def model(row: Row) -> tuple[Any, ...]:
+def _scores(title: str, rows: list[StudyRow], kind: str, measure: str, comparisons: list[StudyRow]) -> Outlook:
+    def model(row: StudyRow) -> tuple[Any, ...]:
         return tuple(map(row.get, ("table", "labels", kind, "balanced")))
 
-    def cell(row: Row) -> str:
+    def cell(row: StudyRow) -> str:
         number = f"{row[measure] / 1000:.1f}" if measure.endswith("effort") else f"{row[measure]:.3f}"
         return number + ("*" if model(row) in worse else " ")
 

@@ -5,7 +5,7 @@ from statistics import fmean
 
 from jitguard.report.figures import Chart, chart, drawing
 from jitguard.study.kondo.wording import heading
-from jitguard.study.results import Row, StudyResult, column, grouped
+from jitguard.study.results import StudyResult, StudyRow, column, grouped
 
 _PLOTTED_LINKERS = 5
 
@@ -19,7 +19,7 @@ def charts(result: StudyResult) -> Iterator[Chart]:
             yield _lines(rows, "difference", axis, "Prediction: the linkers nearest to having all links.", sign=1)
 
 
-def _lines(rows: list[Row], measure: str, axis: str, caption: str, *, sign: int) -> Chart:
+def _lines(rows: list[StudyRow], measure: str, axis: str, caption: str, *, sign: int) -> Chart:
     """The linkers with the lowest `sign` times `measure`, beside `ke`, which recovers nothing."""
     linkers = {linker: own for (linker,), own in grouped(rows, "linker").items()}
     ranked = sorted(linkers, key=lambda name: (name != "ke", sign * fmean(column(linkers[name], measure))))

@@ -32,7 +32,7 @@ from jitguard.study.kondo.recovery import (
     recovery_measures,
     united,
 )
-from jitguard.study.results import FORMAT_VERSION, Row, StudyResult, column, grouped
+from jitguard.study.results import FORMAT_VERSION, StudyResult, StudyRow, column, grouped
 from jitguard.study.resume import Job, fingerprint, results
 from jitguard.study.statistics import scott_knott_esd
 from jitguard.training.table import NEVER, Floats
@@ -152,10 +152,10 @@ def _trials(
     return [Trial(*draw, constant | own) for draw, own in zip(draws, found[len(once) :], strict=True)]
 
 
-def _recovery(rows: list[Row]) -> Iterator[Row]:
+def _recovery(rows: list[StudyRow]) -> Iterator[StudyRow]:
     for (percent,), alike in grouped(rows, "deleted").items():
         linkers = {linker: trials for (linker,), trials in grouped(alike, "linker").items()}
-        summary: dict[str, Row] = {linker: {"deleted": percent, "linker": linker} for linker in linkers}
+        summary: dict[str, StudyRow] = {linker: {"deleted": percent, "linker": linker} for linker in linkers}
         for measure in ("precision", "recall", "f1", "recovery_rate"):
             samples = {linker: column(trials, measure) for linker, trials in linkers.items()}
             for linker, rank in scott_knott_esd(samples).items():
@@ -189,7 +189,7 @@ def _prediction(
     ]
     parts = iter(results(jobs, folder, stage="Predicting", progress=progress))
 
-    def measure(own: Floats) -> Row:
+    def measure(own: Floats) -> StudyRow:
         tested, risks = map(np.array, zip(*sorted(chain(*islice(parts, _PARTS))), strict=True))
         return prediction_measures(own[tested] < NEVER, risks, timeline.churn[tested])
 
@@ -206,7 +206,7 @@ def _prediction(
     }
 
 
-def _differences(rows: list[Row], truth: Row) -> Iterator[Row]:
+def _differences(rows: list[StudyRow], truth: StudyRow) -> Iterator[StudyRow]:
     for (percent, measure), alike in grouped(rows, "deleted", "measure").items():
         values = {linker: column(trials, "value") for (linker,), trials in grouped(alike, "linker").items()}
         gaps = {
