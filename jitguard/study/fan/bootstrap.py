@@ -18,16 +18,16 @@ from jitguard.training.table import Floats, Integers, Mask
 THRESHOLD = 0.5
 _MAX_DRAWS = 1000
 
-Round = dict[str, list[dict[str, Any]]]
+BootstrapScores = dict[str, list[dict[str, Any]]]
 """Rows of `models`, `effort` and `importance`."""
 
 
-def run_round(table: Prepared, seed: int, number: int, with_importance: bool) -> Round:
+def run_round(table: Prepared, seed: int, number: int, with_importance: bool) -> BootstrapScores:
     """Train on each variant's labels and test on RA-SZZ's. The result depends only on the arguments."""
     random, shuffling = np.random.default_rng([seed, number]).spawn(2)
     train, test = out_of_sample(table, random)
     unseen, truth, churn = table.rows[test], table.labels[TRUTH][test], table.churn[test]
-    found: Round = {"models": [], "effort": [], "importance": []}
+    found: BootstrapScores = {"models": [], "effort": [], "importance": []}
     for variant, balanced in product(PAPER_VARIANTS, (False, True)):
         labels = table.labels[variant]
         sample = undersampled(train, labels, random) if balanced else train
