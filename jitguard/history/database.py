@@ -10,13 +10,13 @@ from zlib import crc32
 
 from jitguard.git.repository import encode
 from jitguard.history.ancestry import Numbers
-from jitguard.history.tables import CACHE_VERSION, SCHEMA, TABLES, ArrayRow, NoteRow, ResultRow, Row
+from jitguard.history.tables import CACHE_VERSION, SCHEMA, TABLES, ArrayRow, NoteRow, ResultRow, StoredRow
 
 _ARRAY_PIECE = 2048
 """Numbers per row, so that adding a commit to a long history rewrites little."""
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
-RowOfTable = TypeVar("RowOfTable", bound=Row)
+RowOfTable = TypeVar("RowOfTable", bound=StoredRow)
 
 
 class Database:
@@ -84,7 +84,7 @@ class Database:
         except (sqlite3.DatabaseError, UnicodeDecodeError):
             return False
 
-    def insert(self, row: Row) -> None:
+    def insert(self, row: StoredRow) -> None:
         """Add a row, in place of any with the same key."""
         self.execute(f"REPLACE INTO {TABLES[type(row)]} VALUES ({'?,' * len(row)}?)", (*row, _checksum(tuple(row))))
 

@@ -83,7 +83,7 @@ class ResultRow(NamedTuple):
     value: bytes
 
 
-Row = CommitRow | RevisionRow | CheckpointRow | FaultRow | ArrayRow | NoteRow | ResultRow
+StoredRow = CommitRow | RevisionRow | CheckpointRow | FaultRow | ArrayRow | NoteRow | ResultRow
 
 TABLES: dict[type, str] = {
     CommitRow: "commits",
