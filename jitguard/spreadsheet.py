@@ -18,7 +18,7 @@ _MAX_TITLE_ROWS = 30
 _MAX_CELL = 2**31 - 1
 
 
-class Row(NamedTuple):
+class SheetRow(NamedTuple):
     """One row of a table, which may span several lines."""
 
     line: int
@@ -32,7 +32,7 @@ class Sheet(NamedTuple):
 
     columns: list[str]
     """As `column_name` spells them. A name may repeat."""
-    rows: Iterator[Row]
+    rows: Iterator[SheetRow]
 
 
 @contextmanager
@@ -74,13 +74,13 @@ def read_sheet(text: str, name: str, is_header: Callable[[list[str]], bool]) -> 
     return None
 
 
-def _below(header: Row, rows: Iterator[Row]) -> Iterator[Row]:
+def _below(header: SheetRow, rows: Iterator[SheetRow]) -> Iterator[SheetRow]:
     for line, cells in rows:
         if cells != header.cells:
-            yield Row(line, cells + [""] * (len(header.cells) - len(cells)))
+            yield SheetRow(line, cells + [""] * (len(header.cells) - len(cells)))
 
 
-def _rows(text: str, name: str, separator: str) -> Iterator[Row]:
+def _rows(text: str, name: str, separator: str) -> Iterator[SheetRow]:
     lines = (match[0] for match in re.finditer(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text))
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     line = 1
@@ -88,7 +88,7 @@ def _rows(text: str, name: str, separator: str) -> Iterator[Row]:
         for raw in reader:
             cells = [cell.strip() for cell in raw]
             if any(cells):
-                yield Row(line, cells)
+                yield SheetRow(line, cells)
             line = reader.line_num + 1
     except csv.Error as error:
         raise JitguardError(f"{name}, line {line}: {error}", "Save the file again as CSV.") from None

@@ -15,7 +15,7 @@ from jitguard.features.kamei import METRICS
 from jitguard.history.mined import Mined
 from jitguard.linking.links import Link
 from jitguard.settings import PAPER_VARIANTS
-from jitguard.spreadsheet import Row, Sheet, column_name, open_text, read_sheet
+from jitguard.spreadsheet import Sheet, SheetRow, column_name, open_text, read_sheet
 from jitguard.study.fan.changes import LabelledChanges
 from jitguard.szz.labelling import label
 from jitguard.training.dataset import dataset_rows
@@ -68,7 +68,7 @@ def _json_records(text: str) -> Any:
 
 def _records_sheet(records: Sequence[Mapping[str, Any]]) -> Sheet:
     keys = list(records[0]) if records else list(_NEEDED)
-    rows = (Row(number, [str(record.get(key, "")) for key in keys]) for number, record in enumerate(records, 1))
+    rows = (SheetRow(number, [str(record.get(key, "")) for key in keys]) for number, record in enumerate(records, 1))
     return Sheet(list(map(column_name, keys)), rows)
 
 
