@@ -22,7 +22,7 @@ from jitguard.syntax.lexing.rules import (
     WORD_HASH,
     Mode,
     Role,
-    Rule,
+    TokenRule,
     code,
     comment,
     fill,
@@ -44,11 +44,11 @@ def mode_of(name: str) -> Mode:
     return next(build for names, build in _BUILDERS.items() if name in names.split())()
 
 
-def _code(*rules: Rule) -> Mode:
+def _code(*rules: TokenRule) -> Mode:
     return Mode(Role.CODE, *rules)
 
 
-def _nested_stars() -> list[Rule]:
+def _nested_stars() -> list[TokenRule]:
     flat = comment(r"/\*(?:[^*/]++|\*(?!/)|/(?!\*))*+\*/")
     return [SLASHES, flat, nested_comment(r"/\*", r"\*/")]
 
@@ -57,7 +57,7 @@ def _c() -> Mode:
     return _code(
         comment(r"//[^\n]*+(?:(?<=\\)\n[^\n]*+)*+"),
         STARS,
-        Rule(r'"(?<=R")[^\s()\\"]{0,16}\(', Role.STRING, whole=r'"([^(]*+)\(.*?(?:\)\1"|\Z)'),
+        TokenRule(r'"(?<=R")[^\s()\\"]{0,16}\(', Role.STRING, whole=r'"([^(]*+)\(.*?(?:\)\1"|\Z)'),
         DOUBLE,
         code(r"'(?<=[0-9a-fA-F]')(?<!u8')(?<!case')(?=[0-9a-fA-F])"),  # 1'000'000
         string(r"'(?:[^'\\\n]|\\[^\n]){1,12}'"),
@@ -69,7 +69,7 @@ def _csharp() -> Mode:
         SLASHES,
         STARS,
         string(r'"(?:(?<=@")|(?<=@\$"))[^"]*+(?:""[^"]*+)*+"?'),
-        Rule('"""', Role.STRING, whole=r'("++).*?(?:(?<!")\1|\Z)'),
+        TokenRule('"""', Role.STRING, whole=r'("++).*?(?:(?<!")\1|\Z)'),
         formatted('"', r'(?<=\$")'),
         DOUBLE,
         CHARACTER,
@@ -81,7 +81,7 @@ def _rust() -> Mode:
     return _code(
         *_nested_stars(),
         string(r'"(?:(?<=\br")|(?<=\b[bc]r"))' + until('"')),
-        Rule(r'#(?<=r#)#*+"', Role.STRING, whole=r'(#++)".*?(?:"\1|\Z)'),
+        TokenRule(r'#(?<=r#)#*+"', Role.STRING, whole=r'(#++)".*?(?:"\1|\Z)'),
         LONG_DOUBLE,
         CHARACTER,
     )
@@ -102,7 +102,7 @@ def _scala() -> Mode:
 
 def _swift() -> Mode:
     inside = _code()
-    raw = Rule(r'#(?<!##)#*+["/]', Role.STRING, whole=r'(#++)("""|"|/).*?(?:\2\1|\Z)')
+    raw = TokenRule(r'#(?<!##)#*+["/]', Role.STRING, whole=r'(#++)("""|"|/).*?(?:\2\1|\Z)')
     return fill(inside, [*_nested_stars(), raw, TRIPLE, *interpolated('"', r"\\\(", inside, one_line=True)], "()")
 
 
@@ -127,7 +127,7 @@ def _groovy() -> Mode:
 def _terraform() -> Mode:
     inside = _code()
     strings = interpolated('"', r"\$(?<!\$\$)\{", inside, one_line=True)
-    return fill(inside, [HASH, SLASHES, STARS, Rule(r"<<-?[A-Za-z_][\w-]*+", Role.HEREDOC), *strings])
+    return fill(inside, [HASH, SLASHES, STARS, TokenRule(r"<<-?[A-Za-z_][\w-]*+", Role.HEREDOC), *strings])
 
 
 def _nix() -> Mode:
@@ -141,23 +141,23 @@ def _nix() -> Mode:
 def _lua() -> Mode:
     long = r"-*+\[(=*+)\[.*?(?:\]\1\]|\Z)"
     return _code(
-        Rule(r"--\[=*+\[", Role.COMMENT, whole=long),
+        TokenRule(r"--\[=*+\[", Role.COMMENT, whole=long),
         DASHES,
-        Rule(r"\[=*+\[", Role.STRING, whole=long),
-        *(Rule(quoted(quote, one_line=True), Role.QUOTED) for quote in "\"'"),
+        TokenRule(r"\[=*+\[", Role.STRING, whole=long),
+        *(TokenRule(quoted(quote, one_line=True), Role.QUOTED) for quote in "\"'"),
     )
 
 
 def _haskell() -> Mode:
     # Dashes among other symbols, as in -->, are an operator.
     dashes = line_comment(r"-(?<![-!#$%&*+./<=>?@^|~:]-)-++(?![!#$%&*+./<=>?@^~:])")
-    block = Rule(r"\{-(?!#)", Role.COMMENT, nested(r"\{-", r"-\}"))
+    block = TokenRule(r"\{-(?!#)", Role.COMMENT, nested(r"\{-", r"-\}"))
     return _code(dashes, block, TRIPLE, DOUBLE, CHARACTER)
 
 
 def _ocaml() -> Mode:
-    block = Rule(r"\(\*", Role.COMMENT, nested(r"\(\*", r"\*\)", Role.COMMENT, comment(r'"[^"\n]{0,80}"')))
-    raw = Rule(r"\{[a-z_]*+\|", Role.STRING, whole=r"\{(\w*+)\|.*?(?:\|\1\}|\Z)")
+    block = TokenRule(r"\(\*", Role.COMMENT, nested(r"\(\*", r"\*\)", Role.COMMENT, comment(r'"[^"\n]{0,80}"')))
+    raw = TokenRule(r"\{[a-z_]*+\|", Role.STRING, whole=r"\{(\w*+)\|.*?(?:\|\1\}|\Z)")
     return _code(block, raw, LONG_DOUBLE, CHARACTER)
 
 

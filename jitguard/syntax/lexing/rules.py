@@ -32,7 +32,7 @@ class Role(Enum):
     """The same, where code may follow the closing name."""
 
 
-class Rule(NamedTuple):
+class TokenRule(NamedTuple):
     pattern: str
     role: Role
     enters: "Mode | None" = None
@@ -46,12 +46,12 @@ class Rule(NamedTuple):
 class Mode:
     """The rules that hold in one kind of place, in order of priority, and the role of the text between them."""
 
-    def __init__(self, role: Role, *rules: Rule) -> None:
+    def __init__(self, role: Role, *rules: TokenRule) -> None:
         self.role = role
         self.rules = list(rules)
 
     @cached_property
-    def token_rules(self) -> list[Rule]:
+    def token_rules(self) -> list[TokenRule]:
         return [rule for rule in self.rules if not rule.is_shortcut]
 
     @cached_property
@@ -76,24 +76,24 @@ def compile_pattern(pattern: str) -> re.Pattern[bytes]:
     return re.compile(mended.encode(), re.DOTALL)
 
 
-def _needs_a_step(rule: Rule) -> bool:
+def _needs_a_step(rule: TokenRule) -> bool:
     return bool(rule.enters or rule.leaves or rule.whole) or rule.role in (Role.HEREDOC, Role.INLINE_HEREDOC)
 
 
-def code(pattern: str) -> Rule:
-    return Rule(pattern, Role.CODE)
+def code(pattern: str) -> TokenRule:
+    return TokenRule(pattern, Role.CODE)
 
 
-def comment(pattern: str) -> Rule:
-    return Rule(pattern, Role.COMMENT)
+def comment(pattern: str) -> TokenRule:
+    return TokenRule(pattern, Role.COMMENT)
 
 
-def string(pattern: str) -> Rule:
-    return Rule(pattern, Role.STRING)
+def string(pattern: str) -> TokenRule:
+    return TokenRule(pattern, Role.STRING)
 
 
-def leave(pattern: str, role: Role = Role.CODE) -> Rule:
-    return Rule(pattern, role, leaves=True)
+def leave(pattern: str, role: Role = Role.CODE) -> TokenRule:
+    return TokenRule(pattern, role, leaves=True)
 
 
 def until(closer: str, *, escapes: bool = False, one_line: bool = False) -> str:
@@ -108,26 +108,28 @@ def quoted(quote: str, *, escapes: bool = True, one_line: bool = False) -> str:
     return quote + until(quote, escapes=escapes, one_line=one_line)
 
 
-def line_comment(opener: str) -> Rule:
+def line_comment(opener: str) -> TokenRule:
     return comment(opener + r"[^\n]*+")
 
 
-def nested(opener: str, closer: str, role: Role = Role.COMMENT, *others: Rule) -> Mode:
+def nested(opener: str, closer: str, role: Role = Role.COMMENT, *others: TokenRule) -> Mode:
     """The inside of a pair of delimiters, in which more such pairs may stand."""
     mode = Mode(role, *others, leave(closer, role))
-    mode.rules.append(Rule(opener, role, mode))
+    mode.rules.append(TokenRule(opener, role, mode))
     return mode
 
 
-def nested_comment(opener: str, closer: str) -> Rule:
-    return Rule(opener, Role.COMMENT, nested(opener, closer))
+def nested_comment(opener: str, closer: str) -> TokenRule:
+    return TokenRule(opener, Role.COMMENT, nested(opener, closer))
 
 
-def interpolated(quote: str, hole: str, inside: Mode, *, escapes: bool = True, one_line: bool = False) -> list[Rule]:
+def interpolated(
+    quote: str, hole: str, inside: Mode, *, escapes: bool = True, one_line: bool = False
+) -> list[TokenRule]:
     """The rules of a string in which the pattern `hole` opens code, which is read in the mode `inside`."""
-    text = Mode(Role.STRING, Rule(hole, Role.CODE, inside), leave(quote, Role.STRING))
+    text = Mode(Role.STRING, TokenRule(hole, Role.CODE, inside), leave(quote, Role.STRING))
     text.rules += [string(r"\\.")] * escapes + [leave("\n")] * one_line
-    opens = Rule(quote, Role.STRING, text)
+    opens = TokenRule(quote, Role.STRING, text)
     if len(quote) > 1:
         return [opens]
     special = re.escape(hole.removeprefix("\\")[0])
@@ -135,20 +137,20 @@ def interpolated(quote: str, hole: str, inside: Mode, *, escapes: bool = True, o
     if not hole.endswith("{"):
         return [string(f"{quote}(?:{plain})*+{quote}"), opens]
     simple_hole = hole + r"[\w .,()\[\]@]*+\}"
-    return [Rule(f"{quote}(?:{simple_hole}|{plain})*+{quote}", Role.STRING, is_shortcut=True), opens]
+    return [TokenRule(f"{quote}(?:{simple_hole}|{plain})*+{quote}", Role.STRING, is_shortcut=True), opens]
 
 
-def fill(inside: Mode, rules: list[Rule], brackets: str = "{}") -> Mode:
+def fill(inside: Mode, rules: list[TokenRule], brackets: str = "{}") -> Mode:
     """Give a language's rules to the mode of its strings' holes, and return the mode of its top level."""
     opener, closer = map(re.escape, brackets)
-    inside.rules += [*rules, Rule(opener, Role.CODE, inside), leave(closer)]
+    inside.rules += [*rules, TokenRule(opener, Role.CODE, inside), leave(closer)]
     return Mode(Role.CODE, *rules)
 
 
-def formatted(quote: str, prefix: str) -> Rule:
+def formatted(quote: str, prefix: str) -> TokenRule:
     """A one-line string such as f"{a["b"]:#x}". It is one token, since spaces and '#' matter in its holes."""
     hole = r"""\{(?:[^}"'\n]++|"[^"\n]*+"|'[^'\n]*+')*+"""
-    return Rule(
+    return TokenRule(
         f"{quote}{prefix}", Role.QUOTED, whole=rf"{quote}(?:[^{quote}\\{{\n]++|\\[^{{]|\\|\{{\{{|{hole})*+{quote}?"
     )
 

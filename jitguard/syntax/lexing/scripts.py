@@ -11,7 +11,7 @@ from jitguard.syntax.lexing.rules import (
     WORD_HASH,
     Mode,
     Role,
-    Rule,
+    TokenRule,
     code,
     comment,
     fill,
@@ -39,25 +39,25 @@ def python() -> Mode:
         # Only an f-string with a quote in a hole differs from a plain string.
         has_inner_quote = rf"(?=(?:[^{quote}{{\n]++|\{{[^{quote}}}\n]*+\}})*+\{{)"
         rules += [
-            Rule(quoted(quote * 3), Role.MAYBE_DOCSTRING),
+            TokenRule(quoted(quote * 3), Role.MAYBE_DOCSTRING),
             formatted(quote, is_formatted + has_inner_quote),
-            Rule(quoted(quote, one_line=True), Role.MAYBE_DOCSTRING),
+            TokenRule(quoted(quote, one_line=True), Role.MAYBE_DOCSTRING),
         ]
     return Mode(Role.CODE, *rules)
 
 
-def _bracketed(prefix: str, *others: Rule) -> list[Rule]:
+def _bracketed(prefix: str, *others: TokenRule) -> list[TokenRule]:
     """Strings such as %w(a (b)), which end at the bracket that matches their first."""
     pairs = [tuple(map(re.escape, pair)) for pair in _BRACKETS]
     return [
-        Rule(prefix + opener, Role.STRING, nested(opener, closer, Role.STRING, _ESCAPED, *others))
+        TokenRule(prefix + opener, Role.STRING, nested(opener, closer, Role.STRING, _ESCAPED, *others))
         for opener, closer in pairs
     ]
 
 
-def _delimited(opener: str, parts: int = 1) -> Rule:
+def _delimited(opener: str, parts: int = 1) -> TokenRule:
     """A string such as %q|a| or s/a/b/, in which the last character of `opener` ends each part."""
-    return Rule(opener, Role.STRING, whole=r"[%~]?[A-Za-z]*+(.)" + r"(?:\\.|(?!\1).)*+.?" * parts)
+    return TokenRule(opener, Role.STRING, whole=r"[%~]?[A-Za-z]*+(.)" + r"(?:\\.|(?!\1).)*+.?" * parts)
 
 
 def _slashed(keywords: str) -> str:
@@ -69,13 +69,13 @@ def _slashed(keywords: str) -> str:
 
 def ruby() -> Mode:
     inside = Mode(Role.CODE)
-    hole = Rule(r"#\{", Role.CODE, inside)
+    hole = TokenRule(r"#\{", Role.CODE, inside)
     percent = r"""%(?<![\w)\]}"':.]%)(?<!def %)"""
     regex = Mode(Role.STRING, _ESCAPED, hole, leave("/", Role.STRING))
     rules = [
         HASH,
-        Rule(r"'[^'\\#]*+'", Role.QUOTED),
-        Rule(r'"[^"\\#]*+"', Role.QUOTED),
+        TokenRule(r"'[^'\\#]*+'", Role.QUOTED),
+        TokenRule(r'"[^"\\#]*+"', Role.QUOTED),
         LONG_SINGLE,
         *interpolated('"', r"#\{", inside),
         code(r"`(?:(?<=[:.]`)|(?<=def `))"),
@@ -83,18 +83,18 @@ def ruby() -> Mode:
         comment(leading("=") + r"begin\b" + until("\n=end") + r"[^\n]*+"),
         code(r"""\$["'`/]"""),
         string(r"""\?(?<![\w)\]?"']\?)(?:\\[^\n]|["'`#/%{}](?!\w))"""),
-        Rule(rf"<<(?<![\w)\]]<<)(?:[-~]\w++|[A-Z_]\w*+|[-~]?(?:{_QUOTED_NAME}))", Role.HEREDOC),
-        Rule(_slashed("if when unless and or"), Role.STRING, regex),
+        TokenRule(rf"<<(?<![\w)\]]<<)(?:[-~]\w++|[A-Z_]\w*+|[-~]?(?:{_QUOTED_NAME}))", Role.HEREDOC),
+        TokenRule(_slashed("if when unless and or"), Role.STRING, regex),
         # The brackets are told apart in a mode of their own, which most files never need to compile.
-        Rule(percent + r"[qwis](?=[(\[{<])", Role.STRING, _then(_bracketed(""))),
-        Rule(percent + r"[QWIrx]?(?=[(\[{<])", Role.STRING, _then(_bracketed("", hole))),
+        TokenRule(percent + r"[qwis](?=[(\[{<])", Role.STRING, _then(_bracketed(""))),
+        TokenRule(percent + r"[QWIrx]?(?=[(\[{<])", Role.STRING, _then(_bracketed("", hole))),
         _delimited(percent + r"""(?:[qQwWiIrsx][^\w\s]|[|!/"'^])"""),
         _DATA,
     ]
     return fill(inside, rules)
 
 
-def _then(rules: list[Rule]) -> Mode:
+def _then(rules: list[TokenRule]) -> Mode:
     """A mode that gives way to the mode of its first token."""
     return Mode(Role.STRING, *(rule._replace(leaves=True) for rule in rules))
 
@@ -112,8 +112,8 @@ def perl() -> Mode:
         LONG_DOUBLE,
         LONG_SINGLE,
         comment(leading("=") + "[a-z]" + until("\n=cut") + r"[^\n]*+"),
-        Rule(rf"<<~?(?:[A-Za-z_]\w*+|{_QUOTED_NAME})", Role.HEREDOC),
-        *(Rule(opener + r"(?=[(\[{<])", Role.STRING, _then(_bracketed(""))) for opener in openers),
+        TokenRule(rf"<<~?(?:[A-Za-z_]\w*+|{_QUOTED_NAME})", Role.HEREDOC),
+        *(TokenRule(opener + r"(?=[(\[{<])", Role.STRING, _then(_bracketed(""))) for opener in openers),
         *(_delimited(opener + marks) for opener in openers[:2]),
         *(_delimited(opener + marks, 2) for opener in (operator("s", ""), operator("t", "r"), operator("y", ""))),
         code("//"),
@@ -150,6 +150,6 @@ def shell() -> Mode:
         # Within arithmetic, '<<' shifts. Within a parameter, '#' removes a prefix.
         code(r"\(\([^()\n]*+\)\)"),
         code(r"""\$\{[^{}"'\n]*+\}"""),
-        Rule(rf"<<-?[ \t]*+(?:\\?[A-Za-z_][\w.-]*+|{_QUOTED_NAME})", Role.HEREDOC),
+        TokenRule(rf"<<-?[ \t]*+(?:\\?[A-Za-z_][\w.-]*+|{_QUOTED_NAME})", Role.HEREDOC),
     ]
     return fill(inside, rules, "()")

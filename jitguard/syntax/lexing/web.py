@@ -10,7 +10,7 @@ from jitguard.syntax.lexing.rules import (
     STARS,
     Mode,
     Role,
-    Rule,
+    TokenRule,
     code,
     comment,
     fill,
@@ -47,38 +47,38 @@ def _script_modes(has_jsx: bool) -> tuple[Mode, Mode]:
     """The modes of the top level and of code in braces."""
     inside = Mode(Role.CODE)
     rules = [
-        *(Rule(quoted(quote, one_line=True), Role.QUOTED) for quote in "'\""),
+        *(TokenRule(quoted(quote, one_line=True), Role.QUOTED) for quote in "'\""),
         SLASHES,
         STARS,
         REGEX,
-        Rule(r"`[^`\\$\n]*+`", Role.QUOTED),
+        TokenRule(r"`[^`\\$\n]*+`", Role.QUOTED),
         *interpolated("`", r"\$\{", inside),
         line_comment("#(?<!.#)!"),
     ]
     if has_jsx:
         # Type parameters, as in <T,>(a: T) and <T>(a: T), open no element.
         element = r"(?=[A-Za-z_>])(?!\w++ *+(?:[,=]|: |extends )|[A-Z]\w*+>\()"
-        rules.append(Rule(_opening_a_value("<") + element, Role.CODE, _jsx_tag(inside)))
+        rules.append(TokenRule(_opening_a_value("<") + element, Role.CODE, _jsx_tag(inside)))
     return fill(inside, rules), inside
 
 
 def _jsx_tag(inside: Mode) -> Mode:
-    braces = [code(r"\{[\w .,()]*+\}"), Rule(r"\{", Role.CODE, inside)]
+    braces = [code(r"\{[\w .,()]*+\}"), TokenRule(r"\{", Role.CODE, inside)]
     children = Mode(Role.MARKUP, comment(r"\{/\*" + until("*/") + r"\}"), *braces, leave(r"</[\w.:-]*+>?"))
     tag = Mode(
         Role.CODE,
-        *(Rule(quoted(quote, escapes=False), Role.QUOTED) for quote in "\"'"),
+        *(TokenRule(quoted(quote, escapes=False), Role.QUOTED) for quote in "\"'"),
         *braces,
         leave("/>"),
-        Rule(">", Role.CODE, children, leaves=True),
-        Rule("<", Role.CODE, nested("<", ">", Role.CODE, code("=>"))),
+        TokenRule(">", Role.CODE, children, leaves=True),
+        TokenRule("<", Role.CODE, nested("<", ">", Role.CODE, code("=>"))),
         SLASHES,
         STARS,
         # No tag holds these, so the '<' was an operator after all.
         leave(";"),
         leave(r"\)"),
     )
-    children.rules.append(Rule("<", Role.CODE, tag))
+    children.rules.append(TokenRule("<", Role.CODE, tag))
     return tag
 
 
@@ -90,12 +90,14 @@ def component() -> Mode:
     return Mode(
         Role.MARKUP,
         _HTML_COMMENT,
-        Rule(r"<script\b[^<>\n]*+(?<!/)>?", Role.MARKUP, Mode(Role.CODE, leave("</script", Role.MARKUP), *top.rules)),
-        Rule(r"<style\b", Role.MARKUP, style),
-        Rule("-(?<!.-)--", Role.CODE, front),
+        TokenRule(
+            r"<script\b[^<>\n]*+(?<!/)>?", Role.MARKUP, Mode(Role.CODE, leave("</script", Role.MARKUP), *top.rules)
+        ),
+        TokenRule(r"<style\b", Role.MARKUP, style),
+        TokenRule("-(?<!.-)--", Role.CODE, front),
         *(code(rf'{mark}(?<!\S{mark})[\w:.-]++="' + until('"')) for mark in "v:@"),
         code(r"\{/\w++\}"),
-        Rule(r"\{", Role.CODE, inside),
+        TokenRule(r"\{", Role.CODE, inside),
     )
 
 
@@ -105,31 +107,31 @@ def php() -> Mode:
     hole = r"""\{\$(?:[^}"'\n]++|"\w*+"|'[^'"\n]*+')*+"""
     return Mode(
         Role.CODE,
-        Rule(r"'[^'\\$]*+'", Role.QUOTED),
-        Rule(r'"[^"\\$]*+"', Role.QUOTED),
+        TokenRule(r"'[^'\\$]*+'", Role.QUOTED),
+        TokenRule(r'"[^"\\$]*+"', Role.QUOTED),
         LONG_SINGLE,
         string(rf'"(?:[^"\\{{]++|\\.?|{hole}|\{{)*+"?'),
         comment("//" + rest_of_line),
         STARS,
         comment(r"#(?!\[)" + rest_of_line),
         string(quoted("`")),
-        Rule(r"""<<<[ \t]*+["']?\w++["']?""", Role.INLINE_HEREDOC),
+        TokenRule(r"""<<<[ \t]*+["']?\w++["']?""", Role.INLINE_HEREDOC),
         leave(r"\?>"),
     )
 
 
 def php_page() -> Mode:
-    return Mode(Role.MARKUP, Rule(r"<\?(?!xml)", Role.CODE, php()), line_comment("#(?<!.#)!"))
+    return Mode(Role.MARKUP, TokenRule(r"<\?(?!xml)", Role.CODE, php()), line_comment("#(?<!.#)!"))
 
 
-def _tag(opener: str, closer: str, line_opener: str = "") -> Rule:
+def _tag(opener: str, closer: str, line_opener: str = "") -> TokenRule:
     """A template's tag. Its closer ends it even within a string or a comment."""
     end = re.escape(closer)
     mode = Mode(Role.CODE, leave(end), STARS._replace(pattern=rf"/\*(?:(?!\*/|{end}).)*+(?:\*/)?"))
     mode.rules += [string(rf"{quote}(?:\\[^\n]|(?!{end})[^{quote}\n])*+{quote}?") for quote in "\"'"]
     if line_opener:
         mode.rules.append(comment(rf"{line_opener}(?:(?!{end})[^\n])*+"))
-    return Rule(opener, Role.CODE, mode)
+    return TokenRule(opener, Role.CODE, mode)
 
 
 def percent_template(line_opener: str) -> Mode:
@@ -158,7 +160,7 @@ def blade() -> Mode:
         _tag(r"\{\{", "}}"),
         _tag(r"\{!!", "!!}"),
         _tag(r"@php\b(?! *+\()", "@endphp", "//"),
-        Rule(r"@(?<!\w@)\w++ ?\(", Role.CODE, nested(r"\(", r"\)", Role.CODE, LONG_SINGLE, LONG_DOUBLE)),
+        TokenRule(r"@(?<!\w@)\w++ ?\(", Role.CODE, nested(r"\(", r"\)", Role.CODE, LONG_SINGLE, LONG_DOUBLE)),
         code(r"@(?<!\w@)\w++"),
         *php_page().rules,
     )
@@ -170,7 +172,7 @@ def razor() -> Mode:
     markup = Mode(
         Role.MARKUP,
         razor_comment,
-        Rule(r"@(?<!\w@)[\w.]*+ ?\(", Role.CODE, nested(r"\(", r"\)", Role.CODE, DOUBLE)),
+        TokenRule(r"@(?<!\w@)[\w.]*+ ?\(", Role.CODE, nested(r"\(", r"\)", Role.CODE, DOUBLE)),
         code(r"@(?<!\w@)[\w.]++"),
         leave("\n"),
     )
@@ -178,7 +180,7 @@ def razor() -> Mode:
         Role.CODE,
         razor_comment,
         _HTML_COMMENT,
-        Rule(r"<(?<!\w<)[A-Za-z/!]", Role.MARKUP, markup),
+        TokenRule(r"<(?<!\w<)[A-Za-z/!]", Role.MARKUP, markup),
         line_comment(r"/(?<![^\s;]/)/"),
         comment(r"/(?<![^\s;]/)\*" + until("*/")),
         DOUBLE,
@@ -191,7 +193,7 @@ def outline_template() -> Mode:
     logic = r"(?:[-=]|(?:if|else|unless|each|for|while|case|when)\b)"
     return Mode(
         Role.CODE,
-        Rule(r"(?<![^\n])[ \t]*+(?:-#|/)", Role.COMMENT, whole=below),
-        Rule(logic, Role.CODE, Mode(Role.CODE, DOUBLE, string(quoted("'", one_line=True)), leave("\n"))),
-        Rule(r"[^\s][^\n]*+", Role.MARKUP),
+        TokenRule(r"(?<![^\n])[ \t]*+(?:-#|/)", Role.COMMENT, whole=below),
+        TokenRule(logic, Role.CODE, Mode(Role.CODE, DOUBLE, string(quoted("'", one_line=True)), leave("\n"))),
+        TokenRule(r"[^\s][^\n]*+", Role.MARKUP),
     )
