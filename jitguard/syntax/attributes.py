@@ -18,7 +18,7 @@ _PREFIX = "linguist-"
 _MACRO = "[attr]"
 
 
-class _Rule(NamedTuple):
+class _AttributeLine(NamedTuple):
     folder: str
     """With its final slash; empty at the top."""
     glob: Glob
@@ -30,7 +30,7 @@ class Attributes:
 
     def __init__(self, read: Callable[[str], bytes | None]) -> None:
         self._read = read
-        self._rules: dict[str, list[_Rule]] = {}
+        self._rules: dict[str, list[_AttributeLine]] = {}
         self._macros: dict[str, Marks] = {}
 
     def edited(self, files: Mapping[str, bytes]) -> "Attributes":
@@ -44,16 +44,16 @@ class Attributes:
                 marks.update(rule.marks)
         return marks
 
-    def _rules_in(self, folder: str) -> list[_Rule]:
+    def _rules_in(self, folder: str) -> list[_AttributeLine]:
         if folder not in self._rules:
-            rules: list[_Rule] = []
+            rules: list[_AttributeLine] = []
             for end in (0, *(slash.end() for slash in re.finditer("/", folder))):
                 if (above := folder[:end]) not in self._rules:
                     self._rules[above] = [*rules, *self._own_rules(above)]
                 rules = self._rules[above]
         return self._rules[folder]
 
-    def _own_rules(self, folder: str) -> Iterator[_Rule]:
+    def _own_rules(self, folder: str) -> Iterator[_AttributeLine]:
         content = (self._read(folder + ATTRIBUTES_FILE) or b"").removeprefix(codecs.BOM_UTF8)
         if _PREFIX.encode() not in content and not self._macros:
             return
@@ -63,7 +63,9 @@ class Attributes:
             if pattern.startswith(_MACRO):
                 self._macros[pattern.removeprefix(_MACRO)] = marks
             elif marks and not pattern.endswith("/"):
-                yield _Rule(folder, Glob(re.sub(r"\\(.)", r"[\1]", pattern.replace("[[:space:]]", " "))), marks)
+                yield _AttributeLine(
+                    folder, Glob(re.sub(r"\\(.)", r"[\1]", pattern.replace("[[:space:]]", " "))), marks
+                )
 
     def _marks_of(self, words: list[str]) -> Marks:
         marks: dict[str, bool | None] = {}
