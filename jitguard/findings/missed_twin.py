@@ -11,7 +11,7 @@ from jitguard.changes.reading import ChangedFile
 from jitguard.findings.finding import Finding, Severity, quoted
 from jitguard.findings.inspection import Inspection
 from jitguard.findings.needles import Needle, needle_for, outline_of, suffixes_like
-from jitguard.findings.tree import Search
+from jitguard.findings.tree import PendingHits
 from jitguard.git.patch import Span
 from jitguard.git.search import Hit
 from jitguard.syntax.kinds import FileKind
@@ -58,7 +58,7 @@ def find(inspection: Inspection) -> Iterator[Finding]:
     return _findings(edits, search, inspection)
 
 
-def _findings(edits: Sequence[_SoughtEdit], search: Search, inspection: Inspection) -> Iterator[Finding]:
+def _findings(edits: Sequence[_SoughtEdit], search: PendingHits, inspection: Inspection) -> Iterator[Finding]:
     by_outline: dict[bytes, list[Hit]] = {edit.needle.outline: [] for edit in edits}
     for hit in search():
         inspection.clock.check()

@@ -9,7 +9,7 @@ from jitguard.findings.finding import Finding
 from jitguard.findings.inspection import Inspection
 from jitguard.findings.stale import definitions, keys, routes
 from jitguard.findings.stale.uses import Lead, UseReader
-from jitguard.findings.tree import Search
+from jitguard.findings.tree import PendingHits
 from jitguard.git.search import Hit
 from jitguard.syntax.kinds import FileKind
 
@@ -42,7 +42,7 @@ def _key_leads(inspection: Inspection) -> Iterator[Lead]:
         yield from routes.leads(file)
 
 
-def _findings(inspection: Inspection, leads: list[Lead], needles: set[bytes], search: Search) -> Iterator[Finding]:
+def _findings(inspection: Inspection, leads: list[Lead], needles: set[bytes], search: PendingHits) -> Iterator[Finding]:
     """One for each lead and file, at the first use there."""
     reader, hits = UseReader(inspection), search()
     by_needle = _by_needle(hits, needles)

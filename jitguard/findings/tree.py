@@ -16,7 +16,7 @@ from jitguard.syntax.kinds import FileKind
 if TYPE_CHECKING:
     from jitguard.findings.tree_index import TreeIndex
 
-Search = Callable[[], list[Hit]]
+PendingHits = Callable[[], list[Hit]]
 """A search that has begun. Calling it waits for the hits."""
 
 _MOST_UNSTAGED = 300
@@ -64,7 +64,7 @@ class Tree:
         before = () if not parent else index.paths(parent) if index else git.list_files(self._repository, parent)
         return frozenset(before).difference(self._replaced).union(self._changed)
 
-    def search(self, needles: Collection[bytes], *, suffixes: Sequence[str] = ()) -> Search:
+    def search(self, needles: Collection[bytes], *, suffixes: Sequence[str] = ()) -> PendingHits:
         """Begin to look for lines that hold any of some fixed strings, perhaps only in files with some endings.
 
         Every hit costs time, so a rule picks rare needles.
