@@ -49,7 +49,7 @@ def named_as_reverted(repository: Repository, message: str) -> list[str]:
 
 def find_reverts(repository: Repository, history: History, commits: Iterable[Commit]) -> dict[str, Revert]:
     """The reverts among `commits`, by id. The commits are all in `history`, and come parents first."""
-    search = _Search(repository, history)
+    search = _RevertFinder(repository, history)
     for commit in commits:
         if not commit.is_merge:
             search.add(commit)
@@ -105,7 +105,7 @@ def _is_prompt(commit: Commit, earlier: Commit) -> bool:
     return is_soon and not re.search(_VERSION, f"{commit.subject} {earlier.subject}")
 
 
-class _Search:
+class _RevertFinder:
     """Takes a history's commits one by one, and compares each with those before it."""
 
     def __init__(self, repository: Repository, history: History) -> None:
