@@ -63,7 +63,7 @@ def past_fixes(project: Project, typed: str, limit: int) -> PastFixes:
         return PastFixes(place, notes=["this is not committed yet, so it has no history"])
     past = candidates.past_of(project, head)
     with past.history if past else nullcontext() as history:
-        search = _Search(project, history)
+        search = _FixFinder(project, history)
         if past:
             found, notes = candidates.from_store(project, past, place), []
         else:
@@ -77,7 +77,7 @@ def past_fixes(project: Project, typed: str, limit: int) -> PastFixes:
     return PastFixes(place, fixes, likely, has_more, notes)
 
 
-class _Search:
+class _FixFinder:
     def __init__(self, project: Project, history: History | None) -> None:
         self._project, self._repository, self._history = project, project.repository, history
         self._variant = project.settings.train.szz
