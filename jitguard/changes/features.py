@@ -51,7 +51,7 @@ class _Size(NamedTuple):
     characters: int
 
 
-class _Shape(NamedTuple):
+class _LineCounts(NamedTuple):
     """How much of a file's diff is new code."""
 
     new_lines: int
@@ -71,7 +71,7 @@ class _Shape(NamedTuple):
 
 
 CODE_FEATURES = (*_VOCABULARY, *_PUNCTUATION, *_Size._fields)
-EDIT_FEATURES = (*_Shape._fields, *CODE_FEATURES)
+EDIT_FEATURES = (*_LineCounts._fields, *CODE_FEATURES)
 
 _CLASS_OF = {word.encode(): index for index, words in enumerate(_VOCABULARY.values()) for word in words.split()}
 _BRANCH_WORDS = frozenset(_VOCABULARY["branches"].encode().split())
@@ -108,7 +108,7 @@ def edit_features(edits: FileEdits) -> list[int]:
     is_fresh = set(fresh)
     sites = [(len(is_fresh.intersection(added)), bool(removed)) for removed, added in edits.spans if added]
     carried = Counter(source.carry for source in edits.sources.values())
-    shape = _Shape(
+    shape = _LineCounts(
         new_lines=len(fresh),
         inserted_lines=sum(count for count, replaces in sites if not replaces),
         dropped_lines=len(dropped),
