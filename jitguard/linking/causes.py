@@ -8,7 +8,7 @@ from jitguard.git.commits import Commit
 from jitguard.linking.ancestors import Ancestors
 from jitguard.linking.links import Link
 from jitguard.linking.messages.introducers import all_accusations, named_introducers
-from jitguard.linking.undoing import Shape, mirrored, shape_of, telling_files
+from jitguard.linking.undoing import Footprint, mirrored, shape_of, telling_files
 from jitguard.wording import shortened
 
 Source = Literal["message", "revert", "tracker"]
@@ -81,5 +81,5 @@ def _paths(ancestors: Ancestors, commit: Commit) -> set[str]:
     return {path for file in ancestors.files(commit) for path in (file.path, file.old_path) if path}
 
 
-def _shape(ancestors: Ancestors, commit: Commit) -> frozenset[Shape]:
+def _shape(ancestors: Ancestors, commit: Commit) -> frozenset[Footprint]:
     return shape_of(telling_files(ancestors.files(commit)))

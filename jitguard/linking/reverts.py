@@ -11,7 +11,7 @@ from jitguard.git.commits import Commit, find_commit
 from jitguard.git.repository import Repository
 from jitguard.history.store import History
 from jitguard.linking.links import Link, branch_commits, changes_production_code
-from jitguard.linking.undoing import Shape, mirrored, shape_of, telling_files, undoes
+from jitguard.linking.undoing import Footprint, mirrored, shape_of, telling_files, undoes
 
 MAX_COMPARED = 20
 """Of the earlier commits with the right shape, only the latest are read."""
@@ -134,7 +134,7 @@ class _RevertFinder:
         self._by_shape[hash(shape)].append(commit)
         self._by_subject[re.sub(_REQUEST_NUMBER, "", commit.subject)].append(commit)
 
-    def _undone(self, commit: Commit, shape: frozenset[Shape]) -> Iterator[str]:
+    def _undone(self, commit: Commit, shape: frozenset[Footprint]) -> Iterator[str]:
         """The ancestors whose mirror image the commit is, newest first."""
         for earlier in islice(reversed(self._by_shape.get(hash(mirrored(shape)), [])), MAX_COMPARED):
             is_plausible = (
@@ -147,7 +147,7 @@ class _RevertFinder:
                 if undoes(later_files, earlier_files, self._lines):
                     yield earlier.oid
 
-    def _quoted(self, commit: Commit, shape: frozenset[Shape]) -> list[str]:
+    def _quoted(self, commit: Commit, shape: frozenset[Footprint]) -> list[str]:
         """The ancestor in `Revert "subject"`, for a revert that met conflicts and whose commit id is lost."""
         quoted = re.match(_QUOTED_SUBJECT, commit.subject)
         namesakes = self._by_subject.get(re.sub(_REQUEST_NUMBER, "", quoted[1]), []) if quoted else []

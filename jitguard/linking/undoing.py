@@ -12,7 +12,7 @@ ReadLines = Callable[[str], list[bytes]]
 """Gives the lines of a blob."""
 
 
-class Shape(NamedTuple):
+class Footprint(NamedTuple):
     """A file's change without its text."""
 
     old_path: str
@@ -20,8 +20,8 @@ class Shape(NamedTuple):
     deleted: int
     added: int
 
-    def mirrored(self) -> "Shape":
-        return Shape(self.path, self.old_path, self.added, self.deleted)
+    def mirrored(self) -> "Footprint":
+        return Footprint(self.path, self.old_path, self.added, self.deleted)
 
 
 class _EditText(NamedTuple):
@@ -38,11 +38,11 @@ def telling_files(files: Sequence[FileRecord]) -> list[FileRecord]:
     return [file for file in files if file.kind is FileKind.SOURCE] or list(files)
 
 
-def shape_of(files: Iterable[FileRecord]) -> frozenset[Shape]:
-    return frozenset(Shape(file.old_path, file.path, file.deleted, file.added) for file in files)
+def shape_of(files: Iterable[FileRecord]) -> frozenset[Footprint]:
+    return frozenset(Footprint(file.old_path, file.path, file.deleted, file.added) for file in files)
 
 
-def mirrored(shape: Iterable[Shape]) -> frozenset[Shape]:
+def mirrored(shape: Iterable[Footprint]) -> frozenset[Footprint]:
     """The shape that a revert of such a change has."""
     return frozenset(file.mirrored() for file in shape)
 
