@@ -43,7 +43,7 @@ class Carry(IntEnum):
     """The same but for some names: new code, unless a parser finds a refactoring."""
 
 
-class Source(NamedTuple):
+class CarriedFrom(NamedTuple):
     carry: Carry
     file: int
     """The position, among the change's files, of the file that the line came from."""
@@ -88,7 +88,7 @@ class FileEdits:
         self.new_starts = [hunk.new_start for hunk in hunks]
         self.language = new.language
         self.old, self.new = Side(old), Side(new)
-        self.sources: dict[int, Source] = {}
+        self.sources: dict[int, CarriedFrom] = {}
         self.spans = [
             (self.old.read(hunk.old_start, hunk.old_count), self.new.read(hunk.new_start, hunk.new_count))
             for hunk in hunks
@@ -103,7 +103,7 @@ class FileEdits:
         return _substantial(self.old)
 
     def pair(self, line: int, carry: Carry, origin: "FileEdits", old_line: int) -> None:
-        self.sources[line] = Source(carry, origin.position, old_line)
+        self.sources[line] = CarriedFrom(carry, origin.position, old_line)
         self.new.keys.pop(line, None)
         origin.old.keys.pop(old_line, None)
 
@@ -314,7 +314,7 @@ def _match_renames(files: Sequence[FileEdits]) -> None:
         if all(is_rename(file, old, new) for old, new in swaps):
             file.pair(line, Carry.RENAMED, file, old_line)
         else:
-            file.sources[line] = Source(Carry.SIMILAR, file.position, old_line)
+            file.sources[line] = CarriedFrom(Carry.SIMILAR, file.position, old_line)
 
 
 def _look_alikes(file: FileEdits) -> Iterator[tuple[int, int, set[tuple[bytes, bytes]]]]:

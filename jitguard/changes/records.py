@@ -4,7 +4,7 @@ from array import array
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from jitguard.changes.edits import Carry, FileEdits, Source
+from jitguard.changes.edits import CarriedFrom, Carry, FileEdits
 from jitguard.changes.features import edit_features
 from jitguard.git.commits import Author, Commit
 from jitguard.git.patch import Content, FileDiff, Span
@@ -64,10 +64,10 @@ class FileRecord(NamedTuple):
     def carried_runs(self) -> list[CarriedRun]:
         return list(map(CarriedRun._make, unpack_rows(self.packed_sources, len(CarriedRun._fields))))
 
-    def sources(self) -> dict[int, Source]:
+    def sources(self) -> dict[int, CarriedFrom]:
         """For each added line that carries a removed one, where it came from."""
         return {
-            run.start + offset: Source(Carry(run.carry), run.file, run.old_start + offset)
+            run.start + offset: CarriedFrom(Carry(run.carry), run.file, run.old_start + offset)
             for run in self.carried_runs()
             for offset in range(run.length)
         }
@@ -122,7 +122,7 @@ def summarise(diff: FileDiff, kind: FileKind, edits: FileEdits | None) -> FileRe
     )
 
 
-def _pack_sources(sources: dict[int, Source]) -> bytes:
+def _pack_sources(sources: dict[int, CarriedFrom]) -> bytes:
     """As runs of consecutive lines, since moves and reformats come in blocks."""
     runs = array("i")
     expected = None

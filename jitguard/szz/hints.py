@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 
-from jitguard.changes.edits import Carry, Source
+from jitguard.changes.edits import CarriedFrom, Carry
 from jitguard.changes.records import FileRecord
 
 _CARRIES = tuple(Carry)
@@ -15,14 +15,14 @@ class Hints:
         self._runs = file.carried_runs()
         self._starts = [run.start for run in self._runs]
 
-    def get(self, line: int) -> Source | None:
+    def get(self, line: int) -> CarriedFrom | None:
         if (index := bisect_right(self._starts, line)) == 0:
             return None
         run = self._runs[index - 1]
         offset = line - run.start
-        return Source(_CARRIES[run.carry], run.file, run.old_start + offset) if offset < run.length else None
+        return CarriedFrom(_CARRIES[run.carry], run.file, run.old_start + offset) if offset < run.length else None
 
-    def near(self, line: int) -> Source | None:
+    def near(self, line: int) -> CarriedFrom | None:
         """Mining misses a line that was both moved and renamed, but seldom its neighbours too."""
         for distance in range(1, _NEAR + 1) if self._runs else ():
             for found in (self.get(line - distance), self.get(line + distance)):
@@ -30,7 +30,7 @@ class Hints:
                     return found
         return None
 
-    def companions(self, line: int, source: Source) -> list[tuple[int, int]]:
+    def companions(self, line: int, source: CarriedFrom) -> list[tuple[int, int]]:
         """The nearby lines that moved together with a line, itself included, each with its old line."""
         around = ((near, self.get(near)) for near in range(line - _REACH, line + _REACH + 1))
         return [

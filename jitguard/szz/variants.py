@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import accumulate, takewhile
 from typing import NamedTuple
 
-from jitguard.changes.edits import Carry, Source
+from jitguard.changes.edits import CarriedFrom, Carry
 from jitguard.changes.features import EDIT_FEATURES
 from jitguard.changes.records import CommitRecord, FileRecord
 from jitguard.git.repository import Repository
@@ -129,11 +129,11 @@ class Judge:
         carried = refactorings and self._variant.skips_refactorings and self._refactored.source(mined, position, line)
         return Detour(*carried, is_refactoring=True) if carried else None
 
-    def _keeps_meaning(self, file: FileRecord, line: int, source: Source) -> bool:
+    def _keeps_meaning(self, file: FileRecord, line: int, source: CarriedFrom) -> bool:
         before, after = (self._layout(blob, file.path) for blob in (file.old_blob, file.blob))
         return before.means_the_same(source.line, after, line)
 
-    def _joined(self, file: FileRecord, line: int, source: Source) -> tuple[int, ...]:
+    def _joined(self, file: FileRecord, line: int, source: CarriedFrom) -> tuple[int, ...]:
         """The old lines that a reformatted line holds. Mining notes only the first."""
         following = self._hints(file).get(line + 1)
         end = _end_of_removal(file, source.line) if not following or following.line > source.line + 1 else 0

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import islice
 
-from jitguard.changes.edits import Carry, Source
+from jitguard.changes.edits import CarriedFrom, Carry
 from jitguard.changes.records import CommitRecord, FileRecord, unpack_rows
 from jitguard.syntax.code import WORD
 from jitguard.syntax.definitions.grammars import may_have_grammar
@@ -81,12 +81,12 @@ class Refactored:
         if near is None:
             if (origin := pair.likely_origin(line)) is None:
                 return None
-            near = Source(Carry.MOVED, position, origin)
+            near = CarriedFrom(Carry.MOVED, position, origin)
         if near.carry is Carry.MOVED:
             return self._moved(mined, position, line, near)
         return self._renamed(mined, position, line, near, is_exact=hint is not None)
 
-    def _moved(self, mined: CommitRecord, position: int, line: int, hint: Source) -> Carried | None:
+    def _moved(self, mined: CommitRecord, position: int, line: int, hint: CarriedFrom) -> Carried | None:
         target, origin = (self._pair(other, mined.files[other]) for other in (position, hint.file))
         if (
             not target
@@ -113,7 +113,7 @@ class Refactored:
         return plain._replace(reason=named.reason) if named else plain
 
     def _renamed(
-        self, mined: CommitRecord, position: int, line: int, hint: Source, *, is_exact: bool
+        self, mined: CommitRecord, position: int, line: int, hint: CarriedFrom, *, is_exact: bool
     ) -> Carried | None:
         pair = self._pair(position, mined.files[position])
         assert pair
@@ -200,7 +200,7 @@ def _excerpts(mined: CommitRecord, focus: dict[int, Focus]) -> tuple[_Excerpt, .
     return tuple([(position, mined.files[position], focus[position]) for position in sorted(focus)])
 
 
-def _moved_code(origin: Pair, target: Pair, hint: Source, line: int) -> Carried:
+def _moved_code(origin: Pair, target: Pair, hint: CarriedFrom, line: int) -> Carried:
     reason = f"move code from {place_of(origin.old, hint.line)} to {place_of(target.new, line)}"
     return Carried(reason, hint.file, (hint.line,))
 
