@@ -11,7 +11,7 @@ from jitguard.linking.messages.introducers import all_accusations, named_introdu
 from jitguard.linking.undoing import Footprint, mirrored, shape_of, telling_files
 from jitguard.wording import shortened
 
-Source = Literal["message", "revert", "tracker"]
+NamedBy = Literal["message", "revert", "tracker"]
 
 _MOST_NAMES = 50
 _LONGEST_BRANCH = 30
@@ -23,7 +23,7 @@ class Cause(NamedTuple):
     """An ancestor of a fix that is named as its cause."""
 
     commit: str
-    source: Source
+    source: NamedBy
     sentence: str | None
     """The words of the fix's own message, if it is named there."""
     reason: str
@@ -33,7 +33,7 @@ class Cause(NamedTuple):
 def named_causes(ancestors: Ancestors, fix: Commit, link: Link | None, suspects: Collection[str]) -> list[Cause]:
     """What a fix's message blames or, failing that, what its link does. `suspects` are SZZ's."""
     declared = named_introducers(fix.message)
-    source: Source = "revert" if declared and declared.method == "revert" else "message"
+    source: NamedBy = "revert" if declared and declared.method == "revert" else "message"
     causes: dict[str, Cause] = {}
     for accusation in all_accusations(fix.message)[:_MOST_NAMES]:
         sentence = shortened(accusation.sentence, _SENTENCE_WIDTH)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from jitguard.git.commits import Commit
 from jitguard.history.store import History
 from jitguard.linking.ancestors import StoredAncestors
-from jitguard.linking.causes import Source, named_causes
+from jitguard.linking.causes import NamedBy, named_causes
 from jitguard.linking.links import Link
 from jitguard.szz.walk import Trace
 
@@ -22,7 +22,7 @@ class Bug(NamedTuple):
     """The buggy lines (from 0) of each buggy file, as the introducer left them. Named files may list none."""
     confidence: float
     """1 where the fix names the introducer; else ranked SZZ's confidence, or the introducer's share of the lines."""
-    source: Source | None = None
+    source: NamedBy | None = None
     """Where a developer named the introducer; None if SZZ found it."""
 
 
