@@ -18,7 +18,7 @@ class Drop(NamedTuple):
     """Whether it only clears the way for a table that the migration then creates."""
 
 
-class _Statement(NamedTuple):
+class _SchemaEdit(NamedTuple):
     offset: int
     verb: str
     kind: str
@@ -102,22 +102,22 @@ def _announced_drops(text: str) -> list[Drop]:
     ]
 
 
-def _sql_statements(text: str) -> Iterator[_Statement]:
+def _sql_statements(text: str) -> Iterator[_SchemaEdit]:
     for verb, kind, pattern in _SQL:
         for found in re.finditer(pattern, text):
-            yield _Statement(found.start("verb"), verb, kind, list(map(_bare, found["names"].split(","))))
+            yield _SchemaEdit(found.start("verb"), verb, kind, list(map(_bare, found["names"].split(","))))
     for alteration in re.finditer(_ALTER, text):
         for found in re.finditer(_DROP_COLUMN, alteration[0]):
-            yield _Statement(alteration.start() + found.start(), "drops", "column", [_bare(found["name"])])
+            yield _SchemaEdit(alteration.start() + found.start(), "drops", "column", [_bare(found["name"])])
 
 
-def _calls(text: str) -> Iterator[_Statement]:
+def _calls(text: str) -> Iterator[_SchemaEdit]:
     for verb, kind, pattern in _CALLS:
         for call in re.finditer(rf"(?<!def )(?<!function )\b(?P<callee>{pattern})(?=(?P<rest>{_ARGUMENTS}))", text):
             # A file can be truncated too.
             line = text[text.rfind("\n", 0, call.start()) + 1 : call.end()]
             if call["callee"] != "truncate" or re.search(r"(?i)table|knex|::|connection|^\s*truncate", line):
-                yield _Statement(call.start(), verb, kind, _names_in(call, kind))
+                yield _SchemaEdit(call.start(), verb, kind, _names_in(call, kind))
 
 
 def _names_in(call: re.Match[str], kind: str) -> list[str]:
