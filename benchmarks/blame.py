@@ -16,7 +16,7 @@ from benchmarks.blame_data import TEST_SETS, Case, by_clone, read_cases, read_ro
 from benchmarks.ranker import learning_examples, without_each_project
 from jitguard.history.update import open_history
 from jitguard.project import Project
-from jitguard.settings import Variant
+from jitguard.settings import VariantName
 from jitguard.szz.graph import BlameGraph, StoredGraph
 from jitguard.szz.ranked.model import RankerModel
 from jitguard.szz.tracing import make_tracer
@@ -37,7 +37,7 @@ def own_answers(cases: list[Case], clones: Path, variants: Sequence[str], unseen
                 graph = BlameGraph(repository, project.settings.paths) if history is None else StoredGraph(history)
                 ignored = ignored_revisions(project.repository.files_at("HEAD"))
                 # Ranked SZZ first: its lines cover the others', which then need few blames of their own.
-                for variant in (variant for variant in reversed(get_args(Variant)) if variant in variants):
+                for variant in (variant for variant in reversed(get_args(VariantName)) if variant in variants):
                     trace = make_tracer(project, graph, variant, ignored, unseen.get(own[0].project))
                     for case in own:
                         suspects = trace(case.fix).suspects()[: 1 if variant == "ranked" else None]
@@ -58,9 +58,9 @@ def main() -> None:
     parser.add_argument("clones", type=Path)
     parser.add_argument("data", type=Path)
     parser.add_argument("--set", choices=TEST_SETS, action="append", dest="sets")
-    parser.add_argument("--szz", choices=get_args(Variant), action="append", dest="variants")
+    parser.add_argument("--szz", choices=get_args(VariantName), action="append", dest="variants")
     arguments = parser.parse_args()
-    variants = arguments.variants or get_args(Variant)
+    variants = arguments.variants or get_args(VariantName)
     unseen = without_each_project(learning_examples(arguments.clones, arguments.data)) if "ranked" in variants else {}
     for name in arguments.sets or TEST_SETS:
         cases = read_cases(arguments.data, name)

@@ -16,7 +16,7 @@ from jitguard.findings.coverage import read_coverage
 from jitguard.project import Project, ignored_settings
 from jitguard.review.assessor import Assessor
 from jitguard.review.documents import assessment_document
-from jitguard.settings import Variant
+from jitguard.settings import VariantName
 
 # What learns from a history is imported where it is used, so that `assess` never waits for scikit-learn.
 if TYPE_CHECKING:
@@ -149,8 +149,8 @@ def _linked(
 ) -> Iterator[tuple["Mined", list["Link"], str]]:
     from jitguard.linking.linked import Linking, linked_history
 
-    if szz is not None and szz not in get_args(Variant):
-        raise JitguardError(f"unknown SZZ variant {szz!r}", f"Choose one of {', '.join(get_args(Variant))}.")
+    if szz is not None and szz not in get_args(VariantName):
+        raise JitguardError(f"unknown SZZ variant {szz!r}", f"Choose one of {', '.join(get_args(VariantName))}.")
     linking = Linking([] if issues is None else [os.path.expanduser(issues)])
     with _project(repository) as project, linked_history(project, rev, linking, _LOG.info) as (mined, links):
         yield mined, links, szz or project.settings.train.szz

@@ -9,8 +9,8 @@ from jitguard.errors import JitguardError
 
 FORMAT_VERSION = 1
 
-Variant = Literal["b", "ag", "ma", "ra", "ranked"]
-PAPER_VARIANTS: tuple[str, ...] = get_args(Variant)[:-1]
+VariantName = Literal["b", "ag", "ma", "ra", "ranked"]
+PAPER_VARIANTS: tuple[str, ...] = get_args(VariantName)[:-1]
 """Those of Fan et al., each of which steps over more than the one before."""
 Order = Literal["cbs", "cbs+", "oneway", "risk"]
 RuleName = Literal[
@@ -107,7 +107,7 @@ class LabelSettings(NamedTuple):
 
 
 class TrainSettings(NamedTuple):
-    szz: Variant = "ra"
+    szz: VariantName = "ra"
     learner: Learner = "jitguard"
     ripening_days: Annotated[int, (0, 3650)] = 90
 

@@ -11,7 +11,7 @@ import typer
 
 from jitguard.errors import JitguardError
 from jitguard.parallel import Progress, no_progress
-from jitguard.settings import Order, Variant
+from jitguard.settings import Order, VariantName
 
 AnyFormat = TypeVar("AnyFormat", bound=StrEnum)
 
@@ -23,7 +23,7 @@ class Format(StrEnum):
     JSON = "json"
 
 
-Szz = StrEnum("Szz", {name: name for name in get_args(Variant)})  # type: ignore[misc]
+Szz = StrEnum("Szz", {name: name for name in get_args(VariantName)})  # type: ignore[misc]
 
 FormatOption = Annotated[Format, typer.Option("--format", case_sensitive=False, help="How to print the result.")]
 RevOption = Annotated[str, typer.Option("--rev", help="Know only the history up to this commit.")]
