@@ -19,7 +19,7 @@ from jitguard.git.patch import Content, FileDiff
 from jitguard.git.repository import Repository
 from jitguard.syntax.definitions.outline import Definition, Outline
 from jitguard.syntax.definitions.versions import Version, is_readable
-from jitguard.szz.refactorings.detection import Detection, Refactoring, Versions
+from jitguard.szz.refactorings.detection import Detection, Outlines, Refactoring
 
 Key = tuple[str, ...]
 Row = dict[str, str]
@@ -96,7 +96,7 @@ def changed_files(oracle: Repository, row: Row) -> Iterator[tuple[FileDiff, byte
 
 
 def detect(files: list[tuple[FileDiff, bytes, bytes]]) -> list[Refactoring]:
-    versions: list[Versions] = []
+    versions: list[Outlines] = []
     for position, (diff, old, new) in enumerate(files):
         if all(is_readable(path, text) for path, text in ((diff.old_path, old), (diff.path, new)) if text):
             removed = [range(hunk.old_start, hunk.old_start + hunk.old_count) for hunk in diff.hunks]

@@ -10,7 +10,7 @@ from jitguard.szz.refactorings.extraction import Split, splits
 from jitguard.szz.refactorings.matching import Counterparts, Matching
 from jitguard.szz.refactorings.renames import Swaps, link_renamed_members, renamed_locals, swaps_between
 
-Versions = tuple[Outline | None, Outline | None]
+Outlines = tuple[Outline | None, Outline | None]
 """A file before and after a change; None where it does not exist."""
 
 
@@ -41,7 +41,7 @@ class Refactoring(NamedTuple):
 class Detection:
     """Definitions are matched at once. What happened inside a function is worked out when it is asked for."""
 
-    def __init__(self, files: Sequence[Versions]) -> None:
+    def __init__(self, files: Sequence[Outlines]) -> None:
         self.matching = Matching(files)
         self._extractions: dict[Counterparts, list[tuple[Refactoring, Split]]] = {}
         self._swaps: dict[Counterparts, Swaps] = {}

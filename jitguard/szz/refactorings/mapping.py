@@ -9,7 +9,7 @@ from jitguard.syntax.definitions.outline import Definition, DefinitionKind
 from jitguard.syntax.definitions.statements import Statement, Tokens, align
 from jitguard.syntax.tokens import without_final_commas
 from jitguard.szz.refactorings.calls import Arguments, substitute
-from jitguard.szz.refactorings.detection import Detection, Refactoring, Versions
+from jitguard.szz.refactorings.detection import Detection, Outlines, Refactoring
 from jitguard.szz.refactorings.extraction import Split
 from jitguard.szz.refactorings.matching import Counterparts
 
@@ -27,7 +27,7 @@ class Carried(NamedTuple):
 
 
 class LineMapping:
-    def __init__(self, files: Sequence[Versions]) -> None:
+    def __init__(self, files: Sequence[Outlines]) -> None:
         self._detection = Detection(files)
         self._outlines = {after.version.position: after for _, after in files if after}
         self._carried: dict[Definition, dict[int, Carried]] = {}
