@@ -30,7 +30,7 @@ _PLACE = re.compile(r"(?P<path>.+?)(?::(?P<line>\d+))?")
 _COMMIT_ID = re.compile(r"[0-9a-f]{7,}")
 
 
-class Links(NamedTuple):
+class Hyperlinks(NamedTuple):
     """Writes places and commits, as links if the host is known."""
 
     host: Host | None = None
@@ -42,7 +42,7 @@ class Links(NamedTuple):
     """The files to link where a sentence names them."""
 
     @classmethod
-    def within(cls, assessment: Assessment, host: Host | None, commit: str) -> "Links":
+    def within(cls, assessment: Assessment, host: Host | None, commit: str) -> "Hyperlinks":
         """For the change that leads to `commit`."""
         paths = [
             item.path for items in (assessment.review_order, assessment.left_out, assessment.findings) for item in items

@@ -46,7 +46,7 @@ def ranking_markdown(commits: Sequence[CommitRisk], name: str, host: Host | None
             blocks += [f"#### {heading} ({len(group):,})", "\n".join(_item(commit, host) for commit in group)]
     for heading, group in ((_SETTLED, settled), ("Other commits", others)):
         blocks.append(markdown.folded(heading, len(group), [_item(commit, host) for commit in group]))
-    return markdown.document([*blocks, *(f"Note: {markdown.Links().prose(note)}" for note in notes)])
+    return markdown.document([*blocks, *(f"Note: {markdown.Hyperlinks().prose(note)}" for note in notes)])
 
 
 def _tally(commits: Sequence[CommitRisk]) -> str:
@@ -85,7 +85,7 @@ def _details(commit: CommitRisk, view: View) -> list[str]:
 
 
 def _item(commit: CommitRisk, host: Host | None) -> str:
-    links = markdown.Links.within(commit.assessment, host, commit.commit)
+    links = markdown.Hyperlinks.within(commit.assessment, host, commit.commit)
     details = [
         f"{sequel.verb} by {links.to_commit(sequel.commit, 10)} {markdown.code(shortened(sequel.subject, 100))}"
         for sequel in commit.sequels

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from jitguard.gate.formats.text import LISTED, explanation, title
 from jitguard.gate.verdict import Verdict
 from jitguard.review.assessment import CommitRisk, FileRisk
-from jitguard.review.markdown import Links, code, document, folded, risk, row
+from jitguard.review.markdown import Hyperlinks, code, document, folded, risk, row
 from jitguard.review.text import fix_note, headline, left_out_cause, riskiest_mark
 from jitguard.wording import counted, shortened
 
@@ -18,7 +18,7 @@ _COMMITS_HEADER = ("| | Commit | Risk | Lines | Subject |", "|--:|---|--:|--:|--
 
 def markdown(verdict: Verdict) -> str:
     assessment = verdict.assessment
-    links = Links.within(assessment, verdict.host, verdict.head)
+    links = Hyperlinks.within(assessment, verdict.host, verdict.head)
     failing = verdict.failing_findings
     leading = [*failing, *(finding for finding in assessment.warnings if finding not in failing)]
     findings = [*leading, *(finding for finding in assessment.shown_findings if finding not in leading)]
@@ -34,7 +34,7 @@ def markdown(verdict: Verdict) -> str:
             f"### {title(verdict)}{warned}",
             "\n".join(open_findings),
             _folded("More findings", finding_items[len(open_findings) :], _LONG_BYTES),
-            Links().prose(explanation(verdict)),
+            Hyperlinks().prose(explanation(verdict)),
             "" if assessment.skipped else _risk_paragraph(verdict, links),
             "\n".join([*_FILES_HEADER, *open_files]) if open_files else "",
             _folded("More files in review order", more_files, _LONG_BYTES, _FILES_HEADER),
@@ -42,21 +42,21 @@ def markdown(verdict: Verdict) -> str:
             _folded("Commits in review order", commit_rows, _LONG_BYTES, _COMMITS_HEADER),
             _folded("Accepted in a comment", [f"- {links.finding(finding)}" for finding in accepted]),
             _folded("Left out", [f"- {links.place(f.path)}: {links.prose(left_out_cause(f))}" for f in left_out]),
-            *(f"Note: {Links().prose(note)}" for note in assessment.notes),
+            *(f"Note: {Hyperlinks().prose(note)}" for note in assessment.notes),
             f"<sub>{links.to_commit(verdict.head, 10)} against {links.to_commit(verdict.base, 10)}, "
             f"by the {assessment.model} model. A risk in bold is above the typical one.</sub>",
         ]
     )
 
 
-def _risk_paragraph(verdict: Verdict, links: Links) -> str:
+def _risk_paragraph(verdict: Verdict, links: Hyperlinks) -> str:
     assessment = verdict.assessment
     reasons = "; ".join(links.prose(reason, assessment.cited) for reason in assessment.reasons)
     why = f" Why: {reasons}." if reasons else ""
     return f"**{assessment.level.capitalize()}**: {links.prose(headline(assessment))}.{why}"
 
 
-def _file_rows(verdict: Verdict, links: Links) -> tuple[list[str], list[str]]:
+def _file_rows(verdict: Verdict, links: Hyperlinks) -> tuple[list[str], list[str]]:
     """The rows to show and the rows to fold."""
     assessment = verdict.assessment
     rows = {
@@ -68,14 +68,14 @@ def _file_rows(verdict: Verdict, links: Links) -> tuple[list[str], list[str]]:
     return shown, list(rows.values())
 
 
-def _file_row(place: int, file: FileRisk, function: str | None, links: Links) -> str:
+def _file_row(place: int, file: FileRisk, function: str | None, links: Hyperlinks) -> str:
     where = links.place(file.path, file.lines[0].line if file.lines else None)
     where += f" in {code(function)}" if function else ""
     where += riskiest_mark(place, file)
     return row(str(place), where, risk(file), f"{file.churn:,}", links.prose(fix_note(file), file.cited))
 
 
-def _commit_row(place: int, commit: CommitRisk, links: Links) -> str:
+def _commit_row(place: int, commit: CommitRisk, links: Hyperlinks) -> str:
     subject = code(shortened(commit.subject, 100))
     return row(str(place), links.to_commit(commit.commit, 10), risk(commit), f"{commit.churn:,}", subject)
 
