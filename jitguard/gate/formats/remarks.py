@@ -12,7 +12,7 @@ from jitguard.review.text import fix_note, risk_text, riskiest_mark
 from jitguard.terminal import printable
 from jitguard.wording import percent
 
-Weight = Literal["note", "warning", "error"]
+RemarkWeight = Literal["note", "warning", "error"]
 
 _RISKY_FILE, _UNREAD_FILE = "risky-change", "unread-source"
 REMARK_RULES = {
@@ -26,13 +26,18 @@ REMARK_RULES = {
     ),
     **RULES,
 }
-_WEIGHTS: dict[Outcome, Weight] = {"passed": "note", "accepted": "warning", "advisory": "warning", "failed": "error"}
+_WEIGHTS: dict[Outcome, RemarkWeight] = {
+    "passed": "note",
+    "accepted": "warning",
+    "advisory": "warning",
+    "failed": "error",
+}
 _FILES_WHEN_NONE_IS_RISKY = 3
 
 
 class Remark(NamedTuple):
     rule: str
-    weight: Weight
+    weight: RemarkWeight
     path: str
     first: int
     last: int
@@ -65,13 +70,13 @@ def remarks(verdict: Verdict) -> list[Remark]:
     return found + [_of_file(file, f"{place} of {count}{riskiest_mark(place, file)}", weight) for place, file in risky]
 
 
-def _of_finding(finding: Finding, weight: Weight) -> Remark:
+def _of_finding(finding: Finding, weight: RemarkWeight) -> Remark:
     accepted = " This change accepts it in a comment." if finding.dismissed_by else ""
     message = printable(f"{finding.sentence[:1].upper()}{finding.sentence[1:]}.{accepted}")
     return Remark(finding.rule, weight, finding.path, finding.line, finding.line, message, finding.fingerprint)
 
 
-def _of_file(file: FileRisk, place: str, weight: Weight) -> Remark:
+def _of_file(file: FileRisk, place: str, weight: RemarkWeight) -> Remark:
     line, note = file.lines[0], fix_note(file)
     if file.multiple is None:
         risk = f"{percent(file.risk)} chance that this file's change needs a fix"
