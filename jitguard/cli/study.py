@@ -36,7 +36,7 @@ class StudyFormat(StrEnum):
     HTML = "html"
 
 
-FormatOption = Annotated[
+StudyFormatOption = Annotated[
     StudyFormat | None, typer.Option("--format", case_sensitive=False, help="Default: by --output's suffix, or text.")
 ]
 SeedOption = Annotated[int, typer.Option(min=0, max=2**32, help="The same seed gives the same result.")]
@@ -67,7 +67,7 @@ def szz(
     jobs: JobsOption = None,
     cluster: ClusterOption = None,
     output: OutputOption = None,
-    output_format: FormatOption = None,
+    output_format: StudyFormatOption = None,
 ) -> None:
     """Measure what each SZZ variant's wrong labels cost a model (Fan et al. 2019)."""
     from jitguard.study.fan.experiment import study_szz
@@ -117,7 +117,7 @@ def links(
     jobs: JobsOption = None,
     cluster: ClusterOption = None,
     output: OutputOption = None,
-    output_format: FormatOption = None,
+    output_format: StudyFormatOption = None,
 ) -> None:
     """Delete issue links, and measure how well each linker makes up for them (Kondo et al. 2022)."""
     from jitguard.issues.loading import load_issues, sync_tracker
