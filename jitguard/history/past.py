@@ -38,10 +38,10 @@ class Past:
         return self.history.graph.annotate(previous.id)
 
     def commits(self, timeline: str) -> Numbers:
-        return self.ancestry.select(self.history.database.array(timeline))
+        return self.ancestry.select(self.history.timeline(timeline))
 
     def count(self, timeline: str) -> int:
-        return self.ancestry.count(self.history.database.array(timeline))
+        return self.ancestry.count(self.history.timeline(timeline))
 
     def fixes(self, timeline: str) -> Numbers:
         return self.ancestry.select(self.history.fix_timeline(timeline))

@@ -6,7 +6,6 @@ from jitguard.history.annotation import Revision
 from jitguard.history.lines import edits_of_lines
 from jitguard.history.past import Past
 from jitguard.history.store import History, directory_of, directory_timeline, file_timeline
-from jitguard.history.tables import ResultRow
 from jitguard.syntax.kinds import FileKind
 
 
@@ -33,11 +32,6 @@ def newest_first(history: History, numbers: Iterable[int]) -> list[int]:
     """By author date, with a commit and its cherry-picks counted once."""
     originals = {history.identities[number]: number for number in sorted(numbers, reverse=True)}
     return sorted(originals.values(), key=lambda number: (history.times[number], number), reverse=True)
-
-
-def stored_result(history: History, kind: str, oid: str) -> bytes | None:
-    """What a later stage last computed for a commit."""
-    return next((row.value for row in history.database.select(ResultRow, "kind = ? AND oid = ?", kind, oid)), None)
 
 
 def _edits_of_lineage(past: Past, revision: Revision) -> set[int]:

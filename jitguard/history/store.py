@@ -13,7 +13,7 @@ from jitguard.history.ancestry import Ancestry, Numbers
 from jitguard.history.annotation import FILE_BITS, LINE_BITS, AnnotationGraph, Revision
 from jitguard.history.database import Database
 from jitguard.history.people import Mailmap
-from jitguard.history.tables import CommitRow, FaultRow
+from jitguard.history.tables import CommitRow, FaultRow, ResultRow
 
 _MAX_COMMITS = 1 << (63 - FILE_BITS - LINE_BITS)
 
@@ -148,10 +148,22 @@ class History:
             self._ancestries[number] = Ancestry(array("i", row.ancestry))
         return self._ancestries[number]
 
+    def result(self, kind: str, oid: str) -> bytes | None:
+        """What a later stage last computed for a commit."""
+        return next((row.value for row in self.database.select(ResultRow, "kind = ? AND oid = ?", kind, oid)), None)
+
+    def keep_results(self, kind: str, results: dict[str, bytes]) -> None:
+        """Store what a later stage computed for some commits, by their ids."""
+        self.database.set_results(kind, "", results)
+
+    def timeline(self, name: str) -> Numbers:
+        """The commits of a file, a directory or an author, on any branch."""
+        return self.database.array(name)
+
     def fix_timeline(self, name: str) -> Numbers:
         """The bug fixes within a timeline."""
         if name not in self._fix_timelines:
-            self._fix_timelines[name] = array("q", filter(self.fixes.__getitem__, self.database.array(name)))
+            self._fix_timelines[name] = array("q", filter(self.fixes.__getitem__, self.timeline(name)))
         return self._fix_timelines[name]
 
     def fixed_faults(self, keys: Iterable[int], ancestry: Ancestry) -> list[FaultRow]:

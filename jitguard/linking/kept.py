@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterable
 
-from jitguard.history.places import stored_result
 from jitguard.history.store import History
 from jitguard.linking.links import Link
 from jitguard.linking.messages import Evidence
@@ -19,9 +18,9 @@ def keep_links(history: History, links: Iterable[Link]) -> None:
         link.commit: Evidence(link.method, link.evidence, link.issue, link.introducers, link.method in _DECLARED)
         for link in sorted(links, key=lambda link: link.method in _DECLARED)
     }
-    history.database.set_results(_KIND, "", {oid: json.dumps(found).encode() for oid, found in evidence.items()})
+    history.keep_results(_KIND, {oid: json.dumps(found).encode() for oid, found in evidence.items()})
 
 
 def kept_link(history: History, oid: str) -> Evidence | None:
-    packed = stored_result(history, _KIND, oid)
+    packed = history.result(_KIND, oid)
     return Evidence(*json.loads(packed)) if packed else None

@@ -118,7 +118,7 @@ class _FollowUps:
         history = self._history
         number = history.mined_number(commit.oid)
         version = history.version(path, None, history.ancestry(number))
-        for later in history.database.array(file_timeline(version.lineage)) if version else ():
+        for later in history.timeline(file_timeline(version.lineage)) if version else ():
             fix = self._fixes.get(later) if later > number else None
             if (
                 fix

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from jitguard.errors import JitguardError
 from jitguard.git.commits import Commit, read_commits, resolve
-from jitguard.history.places import stored_result
 from jitguard.history.store import History
 from jitguard.linking.kept import kept_link
 from jitguard.linking.links import changes_production_code
@@ -130,7 +129,7 @@ class _FixFinder:
         named = (earlier_commit(self._repository, name, fix.commit) for name in fix.evidence.introducers)
         if believed := list(dict.fromkeys(filter(None, named))):
             return believed
-        if self._history and (packed := stored_result(self._history, f"szz-{self._variant}", fix.commit.oid)):
+        if self._history and (packed := self._history.result(f"szz-{self._variant}", fix.commit.oid)):
             accusations = Accusations.unpack(packed)
         elif has_time and not fix.commit.is_merge:
             accusations = Accusations.of(self._trace(fix.commit.oid))
