@@ -20,7 +20,7 @@ from jitguard.review.assessor import Assessor
 from jitguard.review.hosts import Host, host_of_remote
 from jitguard.settings import Order, load_settings
 from jitguard.syntax.attributes import ATTRIBUTES_FILE
-from jitguard.syntax.definitions.lookup import functions_at
+from jitguard.syntax.definitions.nodes import function_names
 from jitguard.wording import counted
 
 _IGNORED_REVISIONS = ".git-blame-ignore-revs"
@@ -70,9 +70,7 @@ def _functions(change: Change, assessment: Assessment) -> dict[str, str]:
         file.path: name
         for file in assessment.review_order
         if file.lines
-        for name in functions_at(
-            file.path, change.versions(files[file.path]).new.text, [file.lines[0].line - 1]
-        ).values()
+        for name in function_names(file.path, change.versions(files[file.path]).new, [file.lines[0].line - 1]).values()
     }
 
 

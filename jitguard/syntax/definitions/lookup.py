@@ -1,6 +1,6 @@
 """The definitions at some lines of a file, by a parse. The first call costs some milliseconds, for the grammar."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from jitguard.syntax.definitions.outline import Definition, DefinitionKind, Outline
 from jitguard.syntax.definitions.versions import Version, is_readable
@@ -21,10 +21,3 @@ def function_around(definition: Definition | None) -> Definition | None:
     while definition and definition.kind is not DefinitionKind.FUNCTION:
         definition = definition.parent
     return definition
-
-
-def functions_at(path: str, text: bytes, lines: Sequence[int]) -> dict[int, str]:
-    """For those of `lines` that lie in a function, its name."""
-    outline = outline_of(path, text, [range(line, line + 1) for line in lines])
-    functions = {line: function_around(outline.definition_at(line)) for line in lines} if outline else {}
-    return {line: function.name.decode(errors="replace") for line, function in functions.items() if function}
