@@ -37,11 +37,11 @@ class ShapedLine(NamedTuple):
     start: int
 
 
-Places = dict[int, list[ShapedLine]]
+ShapedLines = dict[int, list[ShapedLine]]
 """By the key of the tokens that start there."""
 
 
-def matches(places: Places, files: Sequence[ChangedFile], inspection: Inspection) -> Iterator[FaultMatch]:
+def matches(places: ShapedLines, files: Sequence[ChangedFile], inspection: Inspection) -> Iterator[FaultMatch]:
     """`files` are those that hold the places. `PastEdits.fix` has the last word on whether an edit was a fix."""
     if inspection.past:
         yield from _from_store(places, inspection.past, inspection)
@@ -49,7 +49,7 @@ def matches(places: Places, files: Sequence[ChangedFile], inspection: Inspection
         yield from _from_git(places, files, inspection)
 
 
-def _from_store(places: Places, past: Past, inspection: Inspection) -> Iterator[FaultMatch]:
+def _from_store(places: ShapedLines, past: Past, inspection: Inspection) -> Iterator[FaultMatch]:
     for row in past.history.fixed_faults(places, past.ancestry):
         inspection.clock.check()
         for place in places[row.key]:
@@ -58,7 +58,7 @@ def _from_store(places: Places, past: Past, inspection: Inspection) -> Iterator[
                 yield FaultMatch(edit, row.line, place.file, place.line)
 
 
-def _from_git(places: Places, files: Sequence[ChangedFile], inspection: Inspection) -> Iterator[FaultMatch]:
+def _from_git(places: ShapedLines, files: Sequence[ChangedFile], inspection: Inspection) -> Iterator[FaultMatch]:
     seen = set()
     for edit in _likely_fixes(files, inspection):
         inspection.clock.check()

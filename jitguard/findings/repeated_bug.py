@@ -12,7 +12,7 @@ from jitguard.changes.corrections import KEY_TOKENS, corrections, is_small, key_
 from jitguard.changes.reading import ChangedFile
 from jitguard.changes.rewrites import joined
 from jitguard.findings.finding import Finding, cited, quoted
-from jitguard.findings.fixed_faults import FaultMatch, Places, ShapedLine, matches
+from jitguard.findings.fixed_faults import FaultMatch, ShapedLine, ShapedLines, matches
 from jitguard.findings.inspection import Inspection
 from jitguard.findings.past_edits import FixCommit
 from jitguard.git.diffs import commit_diffs
@@ -52,9 +52,9 @@ def find(inspection: Inspection) -> Iterator[Finding]:
                 yield finding
 
 
-def _places(files: Sequence[ChangedFile], inspection: Inspection) -> Places:
+def _places(files: Sequence[ChangedFile], inspection: Inspection) -> ShapedLines:
     """Every run of tokens that starts in new code, or just before it."""
-    places: Places = defaultdict(list)
+    places: ShapedLines = defaultdict(list)
     for file in files:
         assert file.edits
         code = file.edits.new.version
