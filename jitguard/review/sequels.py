@@ -21,7 +21,7 @@ from jitguard.project import Project
 from jitguard.review.assessment import Sequel
 from jitguard.szz.corrections import correct_labels
 from jitguard.szz.graph import Origin, Question, StoredGraph
-from jitguard.szz.labels import Accusations, find_bugs
+from jitguard.szz.labels import TraceSummary, find_bugs
 from jitguard.szz.tracing import make_walker
 from jitguard.szz.variants import ignored_revisions
 
@@ -69,7 +69,7 @@ def _sequels(mined: Mined, ranked: Collection[str], is_stored: bool) -> Iterator
     walker = make_walker(project, _RecentGraph(mined), project.settings.train.szz, ignored)
     written = {lineage for oid in subjects if oid in ranked for lineage in _lineages(history, oid)}
     accusations = {
-        oid: Accusations.of(walker.trace(oid)) if written & _lineages(history, oid) else Accusations({}, {}, False)
+        oid: TraceSummary.of(walker.trace(oid)) if written & _lineages(history, oid) else TraceSummary({}, {}, False)
         for oid in {link.commit for link in links}
     }
     # A revert takes back a commit. It mends none of the lines that it happens to pass over.

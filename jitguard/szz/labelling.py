@@ -11,7 +11,7 @@ from jitguard.linking.links import Link
 from jitguard.project import Project
 from jitguard.szz.corrections import correct_labels
 from jitguard.szz.graph import BlameGraph, StoredGraph
-from jitguard.szz.labels import Accusations, Bug, find_bugs, traced_bugs
+from jitguard.szz.labels import Bug, TraceSummary, find_bugs, traced_bugs
 from jitguard.szz.ranked.model import load_ranker
 from jitguard.szz.tracing import make_tracer, merge_as_fix
 from jitguard.szz.variants import ignored_revisions
@@ -21,7 +21,7 @@ from jitguard.szz.variants import ignored_revisions
 class Labels:
     variant: str
     links: list[Link]
-    accusations: dict[str, Accusations]
+    accusations: dict[str, TraceSummary]
     bugs: list[Bug]
     """What `train` learns from: a named cause where there is one, and otherwise SZZ's."""
     szz_bugs: list[Bug]
@@ -37,7 +37,7 @@ def label(mined: Mined, links: list[Link], variant: str) -> Labels:
         depends_on=(sorted(ignored), load_ranker() if variant == "ranked" else None),
         stage="Tracing fixes",
     )
-    accusations = {oid: Accusations.unpack(value) for oid, value in packed.items()}
+    accusations = {oid: TraceSummary.unpack(value) for oid, value in packed.items()}
     bugs = find_bugs(mined.history, links, accusations, partial(find_commit, mined.project.repository), mined.commits)
     szz_bugs = traced_bugs(mined.history, links, accusations)
     return Labels(variant, links, accusations, correct_labels(mined, bugs), correct_labels(mined, szz_bugs))
@@ -54,6 +54,6 @@ def _tracer(variant: str, ignored: frozenset[str], project: Project, history: Hi
             change = merge_as_fix(project, merge).change
             graph = BlameGraph(project.repository, project.settings.paths, merge=change)
             trace = make_tracer(project, graph, variant, ignored)
-        return Accusations.of(trace(oid)).pack()
+        return TraceSummary.of(trace(oid)).pack()
 
     return accusations

@@ -26,7 +26,7 @@ class Bug(NamedTuple):
     """Where a developer named the introducer; None if SZZ found it."""
 
 
-class Accusations(NamedTuple):
+class TraceSummary(NamedTuple):
     """What labelling needs of a trace, small enough to keep for the next `train`."""
 
     accused: dict[str, tuple[float, dict[str, list[int]]]]
@@ -36,7 +36,7 @@ class Accusations(NamedTuple):
     """Whether `accused` are rivals, likeliest first, of which only one is to blame."""
 
     @classmethod
-    def of(cls, trace: Trace) -> "Accusations":
+    def of(cls, trace: Trace) -> "TraceSummary":
         accused = {}
         for suspect in trace.suspects():
             lines = defaultdict(list)
@@ -49,14 +49,14 @@ class Accusations(NamedTuple):
         return json.dumps(self).encode()
 
     @classmethod
-    def unpack(cls, packed: bytes) -> "Accusations":
+    def unpack(cls, packed: bytes) -> "TraceSummary":
         return cls(*json.loads(packed))
 
 
 def find_bugs(
     history: History,
     links: Iterable[Link],
-    accusations: Mapping[str, Accusations],
+    accusations: Mapping[str, TraceSummary],
     expand: Callable[[str], str | None],
     commits: Iterable[Commit] = (),
 ) -> list[Bug]:
@@ -78,13 +78,13 @@ def find_bugs(
     return list(bugs.values())
 
 
-def traced_bugs(history: History, links: Iterable[Link], accusations: Mapping[str, Accusations]) -> list[Bug]:
+def traced_bugs(history: History, links: Iterable[Link], accusations: Mapping[str, TraceSummary]) -> list[Bug]:
     """One `Bug` per fix and introducer, by SZZ alone."""
     bugs = (bug for link in links for bug in _traced(history, link, accusations[link.commit]))
     return list({(bug.fix, bug.introducer): bug for bug in bugs}.values())
 
 
-def _traced(history: History, link: Link, accusations: Accusations) -> Iterator[Bug]:
+def _traced(history: History, link: Link, accusations: TraceSummary) -> Iterator[Bug]:
     for oid, (share, lines) in accusations.accused.items():
         # SZZ's step 4: code written after the report did not cause it.
         if link.reported is None or history.times[history.mined_number(oid)] <= link.reported:

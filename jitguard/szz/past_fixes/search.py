@@ -18,7 +18,7 @@ from jitguard.linking.messages.conventions import closing_reference
 from jitguard.project import Project
 from jitguard.syntax.kinds import FileKind
 from jitguard.szz.graph import BlameGraph, StoredGraph
-from jitguard.szz.labels import Accusations
+from jitguard.szz.labels import TraceSummary
 from jitguard.szz.past_fixes import candidates
 from jitguard.szz.past_fixes.candidates import PossibleFix
 from jitguard.szz.past_fixes.place import Place, find_place
@@ -130,9 +130,9 @@ class _FixFinder:
         if believed := list(dict.fromkeys(filter(None, named))):
             return believed
         if self._history and (packed := self._history.result(f"szz-{self._variant}", fix.commit.oid)):
-            accusations = Accusations.unpack(packed)
+            accusations = TraceSummary.unpack(packed)
         elif has_time and not fix.commit.is_merge:
-            accusations = Accusations.of(self._trace(fix.commit.oid))
+            accusations = TraceSummary.of(self._trace(fix.commit.oid))
         else:
             return None
         return list(accusations.accused)[: 1 if accusations.ranked else None]
