@@ -1,6 +1,6 @@
 """`missed-twin`: the change corrects one copy of some code and leaves another.
 
-A piece of each corrected line is searched for. Only a line with the same outline is then read in its file.
+A piece of each corrected line is searched for. Only a line with the same silhouette is then read in its file.
 """
 
 from collections.abc import Iterator, Sequence
@@ -10,7 +10,7 @@ from jitguard.changes.corrections import corrections
 from jitguard.changes.reading import ChangedFile
 from jitguard.findings.finding import Finding, Severity, quoted
 from jitguard.findings.inspection import Inspection
-from jitguard.findings.needles import Needle, needle_for, outline_of, suffixes_like
+from jitguard.findings.needles import Needle, needle_for, silhouette_of, suffixes_like
 from jitguard.findings.tree import PendingHits
 from jitguard.git.patch import Span
 from jitguard.git.search import Hit
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 _MOST_NEEDLES = 12
 _MOST_CANDIDATES = 20
-"""Lines with one outline. More of them are an idiom, and no copies."""
+"""Lines with one silhouette. More of them are an idiom, and no copies."""
 _MOST_TWINS = 2
 _ALIKE, _ALIKE_AROUND = 14, 4
 """The least lead of tokens in common: with the corrected lines, and without them."""
@@ -59,14 +59,14 @@ def find(inspection: Inspection) -> Iterator[Finding]:
 
 
 def _findings(edits: Sequence[_SoughtEdit], search: PendingHits, inspection: Inspection) -> Iterator[Finding]:
-    by_outline: dict[bytes, list[Hit]] = {edit.needle.outline: [] for edit in edits}
+    by_silhouette: dict[bytes, list[Hit]] = {edit.needle.silhouette: [] for edit in edits}
     for hit in search():
         inspection.clock.check()
-        by_outline.get(outline_of(hit.text), []).append(hit)
+        by_silhouette.get(silhouette_of(hit.text), []).append(hit)
     hunks = {file.path: [hunk.span for hunk in file.diff.hunks] for file in inspection.change.files}
     reported: dict[tuple[str, int], Finding] = {}
     for edit in edits:
-        hits = [hit for hit in by_outline[edit.needle.outline] if not _is_own(hit, edit)]
+        hits = [hit for hit in by_silhouette[edit.needle.silhouette] if not _is_own(hit, edit)]
         if not 0 < len(hits) <= _MOST_CANDIDATES:
             continue
         from jitguard.findings.copies import Correction

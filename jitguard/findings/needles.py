@@ -15,7 +15,7 @@ _COMMENT = rb"(?:\s|^)(?://|#\s|/\*).*|^\s*+\*\s.*"
 
 class Needle(NamedTuple):
     text: bytes
-    outline: bytes
+    silhouette: bytes
     """Of the line that the text is from."""
 
 
@@ -28,11 +28,11 @@ def needle_for(lines: Sequence[bytes], span: Span, *, shortest: int = 9) -> Need
             # git takes a backslash and an E for the end of a fixed string.
             text = max((part.strip() for piece in pieces for part in piece.split(b"\\")), key=len)
             if len(text) >= shortest:
-                return Needle(text[:_LONGEST], outline_of(line))
+                return Needle(text[:_LONGEST], silhouette_of(line))
     return None
 
 
-def outline_of(line: bytes) -> bytes:
+def silhouette_of(line: bytes) -> bytes:
     """A line as it is written, without its spaces, its comment and the names of its variables."""
     return compiled(_VARIABLE).sub(b"_", compiled(_COMMENT).sub(b"", line)).translate(None, SPACES)
 

@@ -150,7 +150,7 @@ class _MatchFilter:
 
     def _is_accepted(self, correction: "Correction", copy: "Copy", match: FaultMatch) -> bool:
         """Whether the faulty form is in common use, or has come back to where it was fixed."""
-        from jitguard.findings.needles import needle_for, outline_of, suffixes_like
+        from jitguard.findings.needles import needle_for, silhouette_of, suffixes_like
 
         tree = self._inspection.tree
         # A short needle is slow, but finds the uses whatever their variables are called.
@@ -160,7 +160,7 @@ class _MatchFilter:
         uses = [
             hit
             for hit in tree.search([needle.text], suffixes=suffixes_like([match.file.path]))()
-            if outline_of(hit.text) == needle.outline
+            if silhouette_of(hit.text) == needle.silhouette
             and not (hit.path in changed and self._is_new(changed[hit.path], hit.line))
             and tree.kind(hit.path) is FileKind.SOURCE
         ]
