@@ -13,6 +13,8 @@ _TABLE = rb"(?im)^[\s\[\xef\xbb\xbf]*tool\s*\.\s*[\"']?jitguard\b"
 
 
 class Project(NamedTuple):
+    """A repository with its settings."""
+
     repository: Repository
     settings: Settings
     settings_from: str | None = None

@@ -92,7 +92,10 @@ class IssueSettings(NamedTuple):
 
 
 class LinkSettings(NamedTuple):
-    """A pin or veto is a fix's id, perhaps followed by an issue's key."""
+    """Which linker runs, and the user's corrections.
+
+    A pin or veto is a fix's id, perhaps followed by an issue's key.
+    """
 
     linker: str = "default"
     pin: tuple[PinOrVeto, ...] = ()
@@ -100,7 +103,7 @@ class LinkSettings(NamedTuple):
 
 
 class LabelSettings(NamedTuple):
-    """A pin or veto is an introducer's id, perhaps followed by its fix's."""
+    """The user's corrections to SZZ. A pin or veto is an introducer's id, perhaps followed by its fix's."""
 
     pin: tuple[PinOrVeto, ...] = ()
     veto: tuple[PinOrVeto, ...] = ()

@@ -18,6 +18,8 @@ class Versions(NamedTuple):
 
 
 class Change(NamedTuple):
+    """What is assessed: the index, the work tree, a commit or a range, with the text of its files."""
+
     scope: Literal["index", "worktree", "commit", "range"]
     parent: str | None
     """The commit that it applies to; None for a first commit."""

@@ -44,6 +44,8 @@ class Carry(IntEnum):
 
 
 class CarriedFrom(NamedTuple):
+    """The removed line that an added line carries, and how."""
+
     carry: Carry
     file: int
     """The position, among the change's files, of the file that the line came from."""

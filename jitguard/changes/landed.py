@@ -49,7 +49,7 @@ class _Difference(NamedTuple):
 
 
 def find_landed(repository: Repository, fork: str, base: str, tip: str) -> Landed | None:
-    """`fork` is the merge base of `base` and `tip`."""
+    """The start of a branch that its base already has, if any. `fork` is the merge base of `base` and `tip`."""
     if fork == base:
         return None
     line = first_parent_line(repository, tip, base)

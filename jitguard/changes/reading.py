@@ -53,7 +53,7 @@ class ChangeReader:
         return self.read(diffs, commit.parent, result=commit.oid)
 
     def read(self, diffs: Sequence[FileDiff], parent: str | None, *, result: str | None = None) -> list[ChangedFile]:
-        """`diffs` lead from the commit `parent`, and to the commit `result` if there is one yet."""
+        """A change's files. `diffs` lead from the commit `parent`, and to the commit `result` if there is one yet."""
         before = after = self._attributes_at(self._judge or parent)
         if not self._judge:
             after = before.edited(self._edited_attributes(diffs))

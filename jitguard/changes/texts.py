@@ -23,7 +23,10 @@ class Texts:
         return self.blob(diff.old_blob) if diff.content == Content.TEXT else self._head(diff.old_blob)
 
     def new(self, diff: FileDiff) -> bytes:
-        """Of a file that has no hunks because it is binary or too large, only the start."""
+        """A file's text after the change.
+
+        Of a file that has no hunks because it is binary or too large, only the start.
+        """
         if diff.content != Content.TEXT or not diff.blob:
             return self._head(diff.blob)
         if diff.blob in self._cache:

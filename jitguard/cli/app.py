@@ -82,7 +82,7 @@ def options(
 
 
 def run() -> int:
-    """Exit code 1 is kept for "too risky", so every failure is 2."""
+    """Run the command line and return its exit code. 1 is kept for "too risky", so every failure is 2."""
     # Workers start as `python -m`, which would otherwise import the repository's own modules first.
     os.environ["PYTHONSAFEPATH"] = "1"
     try:

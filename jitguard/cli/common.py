@@ -46,7 +46,7 @@ OutputOption = Annotated[Path | None, typer.Option("--output", "-o", dir_okay=Fa
 
 
 def check_output(output: Path | None, inputs: list[Path]) -> None:
-    """Before the work, which can take hours."""
+    """Refuse an output file that cannot or must not be written, before the work, which can take hours."""
     if output and not output.parent.is_dir():
         raise JitguardError(f"there is no folder {output.parent} to write to", "Create it, or correct --output.")
     if output and output.resolve() in map(Path.resolve, inputs):

@@ -4,7 +4,7 @@ import time
 
 
 class Clock:
-    """Rules call `check` in their loops, and pass `remaining` to whatever waits."""
+    """The rules' time limit. Rules call `check` in their loops, and pass `remaining` to whatever waits."""
 
     def __init__(self) -> None:
         self.deadline: float | None = None

@@ -60,7 +60,7 @@ class Correction:
 
     @cached_property
     def rewrite(self) -> Rewrite | None:
-        """None if the edit changes no token, or only renames a variable."""
+        """The edit token by token; None if it changes no token, or only renames a variable."""
         rewrite = next(rewrites([self.span], self.old, self.new), None)
         if rewrite and _exchanges_variables(rewrite):
             was_there = set(rewrite.after()) <= set(rewrite.old.tokens)
@@ -78,7 +78,10 @@ class Correction:
 
     @property
     def may_mend(self) -> bool:
-        """False for new wording, a new modifier, and added lines that are no safeguard."""
+        """Whether the edit could mend a bug.
+
+        False for new wording, a new modifier, and added lines that are no safeguard.
+        """
         rewrite = self.rewrite
         assert rewrite
         if not self.span.old_count:

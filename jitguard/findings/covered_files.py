@@ -25,6 +25,8 @@ class _Root(NamedTuple):
 
 
 class CoveredFiles:
+    """A coverage report's records, matched to the repository's files."""
+
     def __init__(self, coverage: Coverage, paths: Collection[str]) -> None:
         """Raises `JitguardError` if the report is about none of `paths`."""
         names = {name for key in coverage for name in key.split(ALTERNATIVES)}

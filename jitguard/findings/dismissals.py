@@ -14,6 +14,8 @@ _ABOVE, _BELOW = 3, 2
 
 
 class Dismissals:
+    """The comments that accept findings, in the files that a change leaves."""
+
     def __init__(self, inspection: Inspection) -> None:
         self._tree = inspection.tree
         # A deleted or untouched file has no place for a comment, so any new one can name it: `accept RULE in PATH`.

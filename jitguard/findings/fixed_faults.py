@@ -30,6 +30,8 @@ class FaultMatch(NamedTuple):
 
 
 class ShapedLine(NamedTuple):
+    """A line of new code, with the shape of the code around it."""
+
     file: ChangedFile
     line: int
     shape: Tokens
@@ -42,7 +44,10 @@ ShapedLines = dict[int, list[ShapedLine]]
 
 
 def matches(places: ShapedLines, files: Sequence[ChangedFile], inspection: Inspection) -> Iterator[FaultMatch]:
-    """`files` are those that hold the places. `PastEdits.fix` has the last word on whether an edit was a fix."""
+    """The places that have the shape of what an earlier edit replaced.
+
+    `files` are those that hold the places. `PastEdits.fix` has the last word on whether an edit was a fix.
+    """
     if inspection.past:
         yield from _from_store(places, inspection.past, inspection)
     if not inspection.past or inspection.past.stale:

@@ -23,6 +23,8 @@ class BadCoverage(JitguardError):
 
 
 class Inspection(NamedTuple):
+    """All that a rule may look at."""
+
     project: Project
     change: Change
     tree: Tree

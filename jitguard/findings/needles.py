@@ -14,13 +14,18 @@ _COMMENT = rb"(?:\s|^)(?://|#\s|/\*).*|^\s*+\*\s.*"
 
 
 class Needle(NamedTuple):
+    """A piece of a line to search for, and what a whole line must look like to be a copy."""
+
     text: bytes
     silhouette: bytes
     """Of the line that the text is from."""
 
 
 def needle_for(lines: Sequence[bytes], span: Span, *, shortest: int = 9) -> Needle | None:
-    """From an old line of the edit or else a neighbour: the longest piece that holds no variable, or all of it."""
+    """What to search for to find copies of an edit.
+
+    From an old line of the edit or else a neighbour: the longest piece that holds no variable, or all of it.
+    """
     start, end = span.old_start, span.old_start + span.old_count
     for number in (*range(start, end), end, start - 1, end + 1, start - 2):
         line = compiled(_COMMENT).sub(b"", lines[number]).strip() if 0 <= number < len(lines) else b""

@@ -39,13 +39,15 @@ class PastEdit(NamedTuple):
 
 
 class FixCommit(NamedTuple):
+    """An earlier commit that was taken for a fix, and whether that is sure."""
+
     commit: Commit
     is_sure: bool
     """Whether its message or a tracker declares it a fix. Otherwise it only reads like one."""
 
 
 class PastEdits:
-    """Serves any number of changes that lie in the history of one commit."""
+    """Finds the earlier edits of files. Serves any number of changes that lie in the history of one commit."""
 
     def __init__(self, project: Project, tip: str | None, clock: Clock) -> None:
         self._project, self._repository = project, project.repository

@@ -11,6 +11,8 @@ from jitguard.findings.finding import Finding
 
 
 class Rule(NamedTuple):
+    """What a rule reports, what to do about it, and what it needs."""
+
     says: str
     advice: str
     needs_history: bool = False
@@ -57,5 +59,5 @@ RULES = {
 
 
 def enforced(findings: Iterable[Finding], rules: Collection[str]) -> list[Finding]:
-    """Those that stop a commit or fail a gate if `rules` are named: warnings, and a notes-only rule's notes."""
+    """The findings that stop a commit or fail a gate if `rules` are named: warnings, and a notes-only rule's notes."""
     return [f for f in findings if f.rule in rules and (f.severity == "warning" or RULES[f.rule].only_notes)]

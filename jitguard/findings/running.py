@@ -23,6 +23,8 @@ _LEAST_SECONDS = 0.02
 
 
 class Results(NamedTuple):
+    """What the rules found in one change."""
+
     findings: list[Finding]
     """Warnings first, and dismissed ones included."""
     notes: list[str]

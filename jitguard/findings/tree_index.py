@@ -23,7 +23,10 @@ _KEPT_BYTES = 200_000_000
 
 
 class TreeIndex:
-    """Answers as `git grep` and `git ls-tree` would. It is quickest for commits in the order of their making."""
+    """An index of a tree's paths and text.
+
+    Answers as `git grep` and `git ls-tree` would. It is quickest for commits in the order of their making.
+    """
 
     def __init__(self, repository: Repository) -> None:
         self._repository = repository

@@ -39,8 +39,9 @@ def gate(
     host: Host | None = None,
     commits_in_full: bool = False,
 ) -> Verdict:
-    """`base` and `head` are commit ids. `overrides` replace [gate] settings, except where they are None.
+    """The verdict on all that `head` adds to `base`.
 
+    `base` and `head` are commit ids. `overrides` replace [gate] settings, except where they are None.
     Without a `host`, that of the remote is taken. `commits_in_full` is as for `Assessor.rank`.
     """
     try:

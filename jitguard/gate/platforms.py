@@ -16,7 +16,10 @@ _FETCH_SETTINGS: dict[Platform | None, str] = {
 
 
 class PullRequest(NamedTuple):
-    """Revisions as the platform names them; the clone may lack any of them. Unknown ones are empty."""
+    """What a CI platform says about the pull request.
+
+    Revisions as the platform names them; the clone may lack any of them. Unknown ones are empty.
+    """
 
     platform: Platform | None = None
     number: str = ""
@@ -46,7 +49,7 @@ class PullRequest(NamedTuple):
 
 
 def find_pull_request(environment: Mapping[str, str]) -> PullRequest:
-    """One without a base if this job is for no pull request."""
+    """The pull request that this job runs for. It has no base if there is none."""
     if environment.get("GITHUB_EVENT_PATH"):
         return _on_github(environment)
     if environment.get("GITLAB_CI") or environment.get("CI_MERGE_REQUEST_DIFF_BASE_SHA"):

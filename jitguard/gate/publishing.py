@@ -29,7 +29,7 @@ _DOCUMENTS = {
 
 
 def publish(verdict: Verdict, output_format: GateFormat, output: Path | None, request: PullRequest) -> None:
-    """With an `output` file, the log gets the text format."""
+    """Write the verdict wherever it is wanted. With an `output` file, the log gets the text format."""
     if output or output_format is not GateFormat.TEXT:
         write(_render(verdict, output_format), output)
     if output or output_format is GateFormat.TEXT:

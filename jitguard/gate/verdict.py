@@ -13,6 +13,8 @@ Outcome = Literal["passed", "accepted", "advisory", "failed"]
 
 
 class Verdict(NamedTuple):
+    """The gate's decision on a pull request, with all that its formats show."""
+
     base: str
     head: str
     assessment: Assessment
@@ -30,12 +32,12 @@ class Verdict(NamedTuple):
 
     @property
     def is_unproven(self) -> bool:
-        """Source that was not scored could hold any risk, which matters unless no risk would fail."""
+        """Whether some source was not scored. It could hold any risk, which matters unless no risk would fail."""
         return bool(self.assessment.unread) and self.settings.fail_above < 100
 
     @property
     def failing_findings(self) -> list[Finding]:
-        """Those of the rules in `fail_on`. A change cannot silence its own gate, so what it dismisses still counts."""
+        """The findings of the rules in `fail_on`, including those that the change itself dismisses."""
         own = [finding for finding in self.assessment.dismissed if finding.dismissed_by == "change"]
         return enforced([*self.assessment.findings, *own], self.settings.fail_on)
 

@@ -21,6 +21,8 @@ class Author(NamedTuple):
 
 
 class Commit(NamedTuple):
+    """A commit's header and message, without its diff."""
+
     oid: str
     parents: tuple[str, ...]
     author: Author

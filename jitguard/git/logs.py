@@ -12,6 +12,8 @@ _COMMIT_ID = r"(?m)^[0-9a-f]{40,64}$"
 
 
 class Ref(NamedTuple):
+    """A tag or a branch."""
+
     name: str
     """In full, as in `refs/tags/v1.0`."""
     time: int

@@ -36,7 +36,7 @@ class Span(NamedTuple):
 
 
 class Hunk(NamedTuple):
-    """Lines `old_start : old_start + old_count`, counted from 0, became the `new` ones."""
+    """One run of changed lines. Lines `old_start : old_start + old_count`, counted from 0, became the `new` ones."""
 
     old_start: int
     old_count: int
@@ -52,6 +52,8 @@ class Hunk(NamedTuple):
 
 
 class FileDiff(NamedTuple):
+    """The diff of one file."""
+
     path: str
     old_path: str
     """The same as `path` unless the file was renamed."""
@@ -135,7 +137,7 @@ def parse_hunks(patch: bytes) -> list[Hunk]:
 
 
 def blob_id(raw: bytes) -> str:
-    """git writes zeros for the side on which a file does not exist."""
+    """A blob's id, or nothing for the zeros that git writes where a file does not exist."""
     return raw.decode() if raw.strip(b"0") else ""
 
 

@@ -100,7 +100,10 @@ class Scratch:
 
 @contextmanager
 def scratch(repository: Repository) -> Iterator[Scratch]:
-    """Within this, all that git does for `repository` uses the copy of the index and sees the temporary objects."""
+    """A temporary copy of the index, with a place for new objects.
+
+    Within this, all that git does for `repository` uses the copy of the index and sees the temporary objects.
+    """
     if repository.work_tree is None:
         raise JitguardError("there is no work tree here", "Run jitguard among a clone's files, or name a commit.")
     places = repository.text("rev-parse", "--path-format=absolute", "--git-path", "index", "--git-path", "objects")

@@ -102,7 +102,7 @@ def _line_end(text: bytes, position: int) -> int:
 
 
 def is_binary(text: bytes) -> bool:
-    """By git's own test."""
+    """Whether git's own test would call this text binary."""
     return b"\0" in text[:8000]
 
 

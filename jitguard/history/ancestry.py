@@ -13,6 +13,8 @@ Numbers: TypeAlias = "array[int]"
 
 
 class Ancestry:
+    """A set of commits, kept as ranges of their numbers."""
+
     __slots__ = ("bounds",)
 
     def __init__(self, bounds: Iterable[int] = ()) -> None:

@@ -67,6 +67,8 @@ def split_origin(origin: int) -> tuple[int, int]:
 
 
 class AnnotationGraph:
+    """Every version of every file, and the origin of each of its lines."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
         self._revisions: dict[int, Revision] = {}

@@ -14,7 +14,10 @@ from jitguard.project import Project
 
 @contextmanager
 def excerpt(project: Project, commits: Sequence[Commit]) -> Iterator[History]:
-    """`commits` come parents first. Their other parents stand as empty first commits, so older lines have no origin."""
+    """A history of only these commits.
+
+    `commits` come parents first. Their other parents stand as empty first commits, so older lines have no origin.
+    """
     edge = {parent for commit in commits for parent in commit.parents} - {commit.oid for commit in commits}
     with TemporaryDirectory() as directory, History(Database.create(directory)) as history:
         for parent in read_commits(project.repository, sorted(edge)):

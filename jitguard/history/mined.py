@@ -38,6 +38,8 @@ class _AssumedHistory(History):
 
 @dataclass
 class Mined:
+    """A project's history up to a revision, mined and held for writing."""
+
     project: Project
     history: History
     commits: list[Commit]

@@ -8,6 +8,8 @@ from jitguard.history.store import History
 
 
 class Past:
+    """The part of the store that one change may see: its ancestors."""
+
     def __init__(self, history: History, parent: int | None, *, stale: bool = False) -> None:
         """`stale` means that `parent` only stands in for a later commit that is not mined yet."""
         self.history = history

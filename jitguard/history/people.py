@@ -8,6 +8,8 @@ _ENTRY = r"(?m)^([^#<\n]*)<([^>\n]*)>(?:([^#<\n]*)<([^>\n]*)>)?"
 
 
 class Mailmap:
+    """The rules of `.mailmap`, which give each author one identity."""
+
     def __init__(self, text: str) -> None:
         self._emails: dict[tuple[str, str], str] = {}
         for _, proper_email, name, email in re.findall(_ENTRY, text.lower()) if text else ():

@@ -70,6 +70,8 @@ class ArrayRow(NamedTuple):
 
 
 class NoteRow(NamedTuple):
+    """A named piece of text."""
+
     name: str
     value: str
 

@@ -18,7 +18,10 @@ _TOO_SLOW = "out of time, on a huge change or a busy machine. `jitguard check` h
 
 
 def run_hook(*, owns_process: bool = False) -> int:
-    """The exit code. If it `owns_process`, the hook ends that rather than keep the commit waiting."""
+    """Assess the staged change, print the result, and return the exit code.
+
+    If it `owns_process`, the hook ends that rather than keep the commit waiting.
+    """
     try:
         text, code = _check_staged(owns_process)
     except KeyboardInterrupt:

@@ -15,6 +15,8 @@ _REMOTES = "refs/remotes/"
 
 
 class Push(NamedTuple):
+    """One branch that a push sends."""
+
     head: str
     remote_ref: str = ""
     remote_tip: str = ""
@@ -36,14 +38,14 @@ class _RemoteBranch(NamedTuple):
 
 
 def pushes_from_git(lines: Iterable[bytes]) -> list[Push]:
-    """From the lines that git gives a pre-push hook. Tags and deletions publish no change."""
+    """The pushes in the lines that git gives a pre-push hook. Tags and deletions publish no change."""
     rows = (decode(line).split()[-3:] for line in lines)
     pushes = [Push(*row) for row in rows if len(row) == 3]
     return [push for push in pushes if push.head.strip("0") and not push.remote_ref.startswith("refs/tags/")]
 
 
 def push_from_manager(environment: Mapping[str, str]) -> Push:
-    """pre-commit and prek read git's lines themselves, and pass on the first."""
+    """The push that pre-commit or prek passes on. They read git's lines themselves, and keep only the first."""
     head = environment.get("PRE_COMMIT_TO_REF") or environment.get("PRE_COMMIT_LOCAL_BRANCH") or "HEAD"
     return Push(head, environment.get("PRE_COMMIT_REMOTE_BRANCH", ""), environment.get("PRE_COMMIT_FROM_REF", ""))
 

@@ -15,7 +15,7 @@ from jitguard.terminal import printable, wants_colour
 
 
 def run_push_hook(remote: str, base: str | None, fail_above: float | None, *, blocks: bool) -> int:
-    """The exit code."""
+    """Judge what a push publishes, print the result, and return the exit code."""
     is_blocked = False
     for push in _pushes():
         try:

@@ -21,7 +21,10 @@ class _Calendar(NamedTuple):
 
 
 def in_english(text: str) -> str:
-    """`mar., 23 juil. 2024` becomes `23 JUL 2024`. Words that are no part of a calendar stay, in capitals."""
+    """A date with English names.
+
+    `mar., 23 juil. 2024` becomes `23 JUL 2024`. Words that are no part of a calendar stay, in capitals.
+    """
     calendar = _calendar()
     text = re.sub(r"\b([ap])\. ?m\b\.?", r"\1m", normalize("NFKC", text).casefold())
     text = re.sub(r"(\d\d?) ?[月월]", lambda month: f" {dict(enumerate(MONTHS, 1)).get(int(month[1]), '?')} ", text)

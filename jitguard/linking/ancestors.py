@@ -47,7 +47,7 @@ def requests_landed_by(commit: Commit) -> set[str]:
 
 
 class StoredAncestors:
-    """Quick for many fixes, all of which must be mined."""
+    """A fix's ancestors, from the store. Quick for many fixes, all of which must be mined."""
 
     def __init__(self, history: History, expand: Callable[[str], str | None], commits: Iterable[Commit]) -> None:
         """`commits` give the whole messages, of which the store has only the subjects."""
@@ -84,7 +84,7 @@ class StoredAncestors:
 
 
 class GitAncestors:
-    """Needs no store, and starts git for each question."""
+    """A fix's ancestors, from git. Needs no store, and starts git for each question."""
 
     def __init__(self, project: Project) -> None:
         self._repository, self._paths = project.repository, project.settings.paths

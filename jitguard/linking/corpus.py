@@ -84,7 +84,10 @@ class CorpusTexts:
 
 
 class Corpus:
-    """`works` are ordered by commit date. `read_blob` serves only the linkers that read files."""
+    """The commits and issues to link.
+
+    `works` are ordered by commit date. `read_blob` serves only the linkers that read files.
+    """
 
     def __init__(
         self, works: Sequence[Work], issues: Sequence[Issue], read_blob: Callable[[str], bytes | None] = lambda _: None

@@ -22,6 +22,8 @@ _SHARE_OF_LIKELIEST = 0.75
 
 
 class Link(NamedTuple):
+    """The record that a commit is a bug fix, with its issue, if any, and the evidence."""
+
     commit: str
     issue: str | None
     method: str
@@ -33,7 +35,7 @@ class Link(NamedTuple):
 
 
 def changes_production_code(files: Iterable[FileRecord]) -> bool:
-    """False for changes to docs, tests, builds, dependencies, comments and layout alone."""
+    """Whether a commit changes more than docs, tests, builds, dependencies, comments and layout."""
     return any(file.packed_features and changes_code(file.features()) for file in files)
 
 

@@ -77,6 +77,6 @@ def cited_commits(issue: Issue) -> set[str]:
 
 
 def without_cited_commits(issue: Issue) -> Issue:
-    """For experiments that must not be told the answer."""
+    """A text without the commits that it cites, for experiments that must not be told the answer."""
     comments = tuple(_REVISION.sub(" ", _COMMIT_ID.sub(" ", comment)) for comment in issue.comments)
     return issue._replace(comments=comments, commits=())

@@ -89,6 +89,8 @@ class Provenance(NamedTuple):
 
 
 class Model(NamedTuple):
+    """All that scores a change: the forests for commits, files and lines, and the scales to rank it on."""
+
     kind: Literal["starter", "trained"]
     changes: Scorer
     files: Scorer

@@ -34,6 +34,8 @@ class Group(NamedTuple):
 
 
 class Calibration(NamedTuple):
+    """How well the backtest's stated chances agree with what happened."""
+
     overall: Group
     groups: list[Group]
     error: float

@@ -8,6 +8,8 @@ from jitguard.report.facts import Report
 
 
 class TracedFixes(NamedTuple):
+    """The fixes that the labels rest on, and the commits that they were traced to."""
+
     fixes: list[Link]
     """One link for each fix, the latest first."""
     methods: Counter[str]

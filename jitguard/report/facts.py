@@ -17,12 +17,16 @@ _EXPLAINED_COMMITS = 400
 
 
 class Headline(NamedTuple):
+    """A commit's subject and date."""
+
     subject: str
     time: int
 
 
 @dataclass(frozen=True)
 class Report:
+    """All that the report's page shows."""
+
     name: str
     tip: str
     fail_above: float
@@ -40,7 +44,10 @@ class Report:
 
 
 def report(mined: Mined, links: list[Link], *, variant: str | None = None) -> Report:
-    """Tests the trained model in use or, if there is none, the one that `train` would install. It installs nothing."""
+    """Gather the report's facts.
+
+    Tests the trained model in use or, if there is none, the one that `train` would install. It installs nothing.
+    """
     model = choose_model(mined.project)[0]
     if model.kind == "starter":
         training = train(mined, links, variant=variant)

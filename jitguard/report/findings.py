@@ -32,6 +32,8 @@ class Occurrence(NamedTuple):
 
 
 class RuleRecord(NamedTuple):
+    """What one rule would have said about the replayed commits."""
+
     rule: str
     says: str
     is_off: bool
@@ -55,6 +57,8 @@ class RuleRecord(NamedTuple):
 
 
 class ReplayedFindings(NamedTuple):
+    """What all rules would have said about the latest commits."""
+
     commits: list[str]
     """The latest first."""
     ran_out_of_time: bool

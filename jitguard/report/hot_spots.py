@@ -24,19 +24,23 @@ _SHOWN = 10
 
 
 class Area(NamedTuple):
+    """A directory, a file or a function."""
+
     path: str
     """Today's, after any renames."""
     function: str = ""
 
 
 class HotSpot(NamedTuple):
+    """An area, with the number of recent fixes there and the latest of them."""
+
     place: Area
     fixes: int
     latest: Commit
 
 
 class HotSpots(NamedTuple):
-    """Each list has the most fixes first, and among equals the latest."""
+    """The areas that recent fixes changed most. Each list has the most fixes first, and among equals the latest."""
 
     fixes: list[Commit]
     """Those that were counted, oldest first."""
@@ -46,7 +50,7 @@ class HotSpots(NamedTuple):
 
 
 def hot_spots(mined: Mined, fix_ids: Collection[str]) -> HotSpots:
-    """From the year up to the latest fix. What has been deleted since is left out."""
+    """The areas that were fixed most in the year up to the latest fix, without those deleted since."""
     history, repository = mined.history, mined.project.repository
     fixes = sorted((c for c in mined.commits if c.oid in fix_ids and not c.is_merge), key=lambda c: c.commit_time)
     # A fix with a date in the future must not push all others out of the year.

@@ -24,7 +24,7 @@ _MIN_CHANGES = 10
 
 @dataclass(frozen=True)
 class Replay:
-    """One entry per change to source code that landed from `start` to `end`."""
+    """What the gate would have seen. One entry per change to source code that landed from `start` to `end`."""
 
     kind: str
     model: str
@@ -50,7 +50,10 @@ class Replay:
 
 
 def replay_gate(mined: Mined, training: Training) -> Replay | None:
-    """With the model and the scale that `train` would have made as the year began. None if too little landed."""
+    """Score what landed in the last year; None if that is too little.
+
+    The model and the scale are those that `train` would have made as the year began.
+    """
     history, table = mined.history, training.table
     mainline = list(mainline_of(mined))
     end = mainline[0].commit_time

@@ -13,6 +13,8 @@ Level = Literal["low", "medium", "high"]
 
 
 class FileRisk(NamedTuple):
+    """One source file of an assessment."""
+
     path: str
     risk: float
     churn: int
@@ -50,6 +52,8 @@ class LeftOut(NamedTuple):
 
 
 class Assessment(NamedTuple):
+    """The finished result for one change: its risk, reasons, findings and review order."""
+
     model: str
     skipped: str | None = None
     """Why there was nothing to score."""

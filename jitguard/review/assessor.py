@@ -70,7 +70,7 @@ class Assessor:
             self._history.close()
 
     def assess(self, change: Change, *, notes: Sequence[str] = ()) -> Assessment:
-        """`notes` are the caller's own remarks, which come first."""
+        """The assessment of a change. `notes` are the caller's own remarks, which come first."""
         if not change.files:
             return Assessment(self.model.kind, change.why_empty, notes=[*notes, *change.notes, *self.notes])
         past, model = self._past_and_model(change.parent)

@@ -59,7 +59,7 @@ def blame_brief(blame: Document) -> Document:
 
 
 def rank_brief(commits: Sequence[Document], notes: Sequence[str]) -> Document:
-    """The commits with a warning come first, and the rest in review order."""
+    """A short `rank` document. The commits with a warning come first, and the rest in review order."""
 
     def brief(commit: Document) -> Document:
         about = _commit(commit, "risky", "churn", "fixed_by", "reverted_by")

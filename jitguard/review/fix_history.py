@@ -16,6 +16,8 @@ class EarlierFix(NamedTuple):
 
 
 class FixHistory(NamedTuple):
+    """The earlier fixes to a file, and to the lines that a change touches in it."""
+
     in_past_year: int
     latest: EarlierFix | None
     """The last of those."""

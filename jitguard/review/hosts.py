@@ -15,6 +15,8 @@ _RENDERED = tuple(".md .markdown .mdx .rst .adoc .asciidoc .org .textile .rdoc .
 
 
 class Host(NamedTuple):
+    """A repository's web pages on GitHub or GitLab."""
+
     platform: Platform
     project: str
     """The address of the repository's page."""

@@ -14,6 +14,8 @@ _CARRIED_ODDS = 0.1
 
 
 class LineRisk(NamedTuple):
+    """A line to read first, with its risk and the hunk around it."""
+
     line: int
     """Counted from 1, in the new version of the file."""
     risk: float

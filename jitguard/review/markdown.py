@@ -43,7 +43,7 @@ class Hyperlinks(NamedTuple):
 
     @classmethod
     def within(cls, assessment: Assessment, host: Host | None, commit: str) -> "Hyperlinks":
-        """For the change that leads to `commit`."""
+        """The links for the change that leads to `commit`."""
         paths = [
             item.path for items in (assessment.review_order, assessment.left_out, assessment.findings) for item in items
         ]

@@ -34,7 +34,7 @@ def ranking_text(commits: Sequence[CommitRisk], view: View) -> str:
 
 
 def ranking_markdown(commits: Sequence[CommitRisk], name: str, host: Host | None, notes: Sequence[str]) -> str:
-    """`name` is the range as the user wrote it."""
+    """A ranked range as Markdown. `name` is the range as the user wrote it."""
     still_open = [commit for commit in commits if not commit.sequels]
     warned = [commit for commit in still_open if commit.has_warnings]
     risky = [commit for commit in still_open if commit.is_risky and not commit.has_warnings]

@@ -31,7 +31,10 @@ class View(NamedTuple):
 
 
 def hook_text(assessment: Assessment, view: View) -> str:
-    """Nothing for a skipped change, one line for an ordinary one, and detail for a risky one. Warnings always show."""
+    """What the hook prints.
+
+    Nothing for a skipped change, one line for an ordinary one, and detail for a risky one. Warnings always show.
+    """
     doubts = _left_out([file for file in assessment.left_out if file.is_doubtful], view)
     is_high = assessment.level == "high" and not assessment.skipped
     findings = finding_lines(assessment.shown_findings, view, _FINDINGS_IN_HOOK)

@@ -21,7 +21,10 @@ class Confusion(NamedTuple):
 
     @classmethod
     def of(cls, truth: ArrayLike, called: ArrayLike, *, lines: ArrayLike | None = None) -> Self:
-        """With `lines`, `false_alarms` is the wasted effort and `alarms` the overall effort (Fan et al., 4.3)."""
+        """Count some calls against the truth.
+
+        With `lines`, `false_alarms` is the wasted effort and `alarms` the overall effort (Fan et al., 4.3).
+        """
         cells = 2 * np.asarray(called, bool) + np.asarray(truth, bool)
         weights = None if lines is None else np.asarray(lines, float)
         passes, misses, false_alarms, hits = map(int, np.bincount(cells, weights, minlength=4))

@@ -16,6 +16,8 @@ class Outlook(NamedTuple):
 
 
 class Digest(NamedTuple):
+    """A study's result for a reader: a summary and a few tables."""
+
     title: str
     summary: list[str]
     views: list[Outlook]

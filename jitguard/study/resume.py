@@ -19,6 +19,8 @@ METHOD_VERSION = 1
 
 
 class Job(NamedTuple):
+    """One piece of a study, named so that its result can be kept."""
+
     name: str
     """Stands for everything that the result depends on."""
     run: Callable[[], Any]
@@ -54,7 +56,7 @@ def results(jobs: Sequence[Job], folder: Path, *, stage: str, progress: Progress
 
 
 def saved(job: Job, folder: Path) -> Any:
-    """None for a result that is missing or damaged."""
+    """A job's saved result; None if it is missing or damaged."""
     try:
         return json.loads(_path(job, folder).read_bytes())
     except (FileNotFoundError, ValueError):

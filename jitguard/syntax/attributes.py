@@ -26,7 +26,7 @@ class _AttributeLine(NamedTuple):
 
 
 class Attributes:
-    """Reads each folder's file once, and only when a path below it is asked about."""
+    """The `.gitattributes` of a tree. Reads each folder's file once, and only when a path below it is asked about."""
 
     def __init__(self, read: Callable[[str], bytes | None]) -> None:
         self._read = read

@@ -19,7 +19,7 @@ class Layout:
         self._places: dict[int, tuple[int, int]] = {}
 
     def means_the_same(self, line: int, other: "Layout", other_line: int) -> bool:
-        """For two lines with the same tokens, but for a final comma."""
+        """Whether two lines mean the same where they stand, given the same tokens but for a final comma."""
         if line >= len(self._lines) or other_line >= len(other._lines):
             return False
         if self._language.indented and self._place(line)[0] != other._place(other_line)[0]:

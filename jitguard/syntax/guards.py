@@ -28,7 +28,7 @@ _FILTERS = (b"before_action", b"before_filter")
 
 
 class GuardKind(StrEnum):
-    """Its value is what a finding calls it. The gravest come first."""
+    """A sort of guard. Its value is what a finding calls it. The gravest come first."""
 
     PERMISSION = "permission check"
     LOCK = "lock"
@@ -39,6 +39,8 @@ class GuardKind(StrEnum):
 
 
 class Guard(NamedTuple):
+    """A check, lock, clean-up or demand for a permission, with the code that it protects."""
+
     kind: GuardKind
     core: "Node"
     """What tells it from other guards: a condition, a call, a decorator."""
@@ -49,7 +51,7 @@ class Guard(NamedTuple):
 
 
 def guards_of(scope: "Node") -> Iterator[Guard]:
-    """Those of a function, or the ones that a class sets for all its methods."""
+    """The guards of a function, or the ones that a class sets for all its methods."""
     for decorator in nodes.decorators_of(scope):
         if is_permission(name := text_of(decorator).partition(b"(")[0]) or _demands_permission(decorator):
             yield Guard(GuardKind.PERMISSION, decorator, decorator)

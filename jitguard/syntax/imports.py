@@ -37,7 +37,10 @@ class Imports(NamedTuple):
     opening: re.Pattern[bytes] | None
 
     def starts(self, code: bytes) -> bool:
-        """False if another statement follows on the line, as in `import pdb; pdb.set_trace()`."""
+        """Whether a line starts an import.
+
+        False if another statement follows on the line, as in `import pdb; pdb.set_trace()`.
+        """
         if not self.statement.match(code.lstrip()):
             return False
         statements = (part.strip() for part in code.split(b";")[1:])

@@ -14,6 +14,8 @@ from jitguard.syntax.patterns import path_matcher
 
 
 class FileKind(StrEnum):
+    """What a file is for. Only production source is scored."""
+
     SOURCE = "source"
     TEST = "test"
     DOCS = "docs"
@@ -57,7 +59,10 @@ class Sorter:
         self._is_source = path_matcher(settings.source)
 
     def sort(self, path: str, marks: Callable[[str], Marks], text: Callable[[], bytes]) -> Sorting:
-        """Attributes and text are asked for only where they can change the answer, as reading them takes time."""
+        """A file's kind and its cause.
+
+        Attributes and text are asked for only where they can change the answer, as reading them takes time.
+        """
         if self._is_excluded(path):
             return Sorting(FileKind.EXCLUDED, "`paths.exclude` names it")
         if self._is_test(path):

@@ -8,6 +8,8 @@ BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 
 
 class Language(NamedTuple):
+    """A programming language, and how to recognise its files."""
+
     name: str
     """Also the key of its rules in `lexing/catalogue.py`."""
     suffixes: str

@@ -64,6 +64,8 @@ class Releases(NamedTuple):
 
 
 class Blame(NamedTuple):
+    """The result of `blame` for some fixes."""
+
     variant: str
     traced: list[BlamedFix]
     commits: dict[str, Commit]
@@ -79,7 +81,10 @@ class Blame(NamedTuple):
 def blame(
     project: Project, fixes: Sequence[Fix], variant: str, progress: Progress = no_progress, *, use_store: bool = True
 ) -> Blame:
-    """A temporary commit must never enter the store, so it is traced without `use_store`."""
+    """Trace some fixes to their introducers.
+
+    A temporary commit must never enter the store, so it is traced without `use_store`.
+    """
     repository = project.repository
     oids = [(find_commit if fix.listed else resolve)(repository, fix.revision) for fix in fixes]
     wanted = [(oid, fix.reported) for oid, fix in zip(oids, fixes, strict=True) if oid]

@@ -36,6 +36,8 @@ class Question(NamedTuple):
 
 
 class Graph(Protocol):
+    """What the walk asks about commits and the origins of lines."""
+
     def mined(self, oid: str) -> CommitRecord: ...
 
     def origins(self, questions: Sequence[Question]) -> list[dict[int, Origin]]:
@@ -52,6 +54,8 @@ class Graph(Protocol):
 
 
 class StoredGraph:
+    """The `Graph` that the mined store answers."""
+
     def __init__(self, history: History) -> None:
         self._history = history
         self.mined = lru_cache(512)(self._read)
@@ -132,7 +136,10 @@ class StoredGraph:
 
 
 class BlameGraph:
-    """Reads only the files and commits that a walk visits, each once, with one git process per core."""
+    """The `Graph` that git answers.
+
+    Reads only the files and commits that a walk visits, each once, with one git process per core.
+    """
 
     def __init__(self, repository: Repository, paths: PathSettings, *, merge: CommitRecord | None = None) -> None:
         """`merge` stands for the merge commit of that id, as a change to one of its parents."""

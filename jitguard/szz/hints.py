@@ -11,6 +11,8 @@ _REACH = 8
 
 
 class Hints:
+    """Where mining saw a file's added lines come from."""
+
     def __init__(self, file: FileRecord) -> None:
         self._runs = file.carried_runs()
         self._starts = [run.start for run in self._runs]
@@ -23,7 +25,10 @@ class Hints:
         return CarriedFrom(_CARRIES[run.carry], run.file, run.old_start + offset) if offset < run.length else None
 
     def near(self, line: int) -> CarriedFrom | None:
-        """Mining misses a line that was both moved and renamed, but seldom its neighbours too."""
+        """The source of the nearest line that was moved or renamed.
+
+        Mining misses a line that was both moved and renamed, but seldom its neighbours too.
+        """
         for distance in range(1, _NEAR + 1) if self._runs else ():
             for found in (self.get(line - distance), self.get(line + distance)):
                 if found and found.carry in (Carry.MOVED, Carry.RENAMED):

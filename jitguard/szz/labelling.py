@@ -19,6 +19,8 @@ from jitguard.szz.variants import ignored_revisions
 
 @dataclass(frozen=True)
 class Labels:
+    """A history's fixes, and the commits that each one accuses."""
+
     variant: str
     links: list[Link]
     accusations: dict[str, TraceSummary]

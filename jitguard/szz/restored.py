@@ -41,7 +41,10 @@ class Restorations:
         self._undone = lru_cache(4096)(self._find_undone)
 
     def removal(self, oid: str, position: int, line: int) -> Removal | None:
-        """None if the line is the commit's own work, as in a reapplication that also corrects something."""
+        """The removal that an added line undoes.
+
+        None if the line is the commit's own work, as in a reapplication that also corrects something.
+        """
         for undone in self._undone(oid, position):
             if (earlier := _line_before(undone.differences, line)) is not None:
                 return Removal(undone.commit, undone.position, earlier)

@@ -72,6 +72,8 @@ class Wording(NamedTuple):
 
 
 class Blobs:
+    """The lines and words of mined changes, read from git on demand."""
+
     def __init__(self, repository: Repository) -> None:
         self.blob = lru_cache(64)(lambda blob: (blob and repository.blob(blob)) or b"")
         self.lines = lru_cache(32)(self._lines)

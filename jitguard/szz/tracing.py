@@ -42,7 +42,7 @@ class MergeFix(NamedTuple):
 
 
 def make_walker(project: Project, graph: Graph, variant: str, ignored: frozenset[str]) -> Walker:
-    """Ranked SZZ follows its lines as RA-SZZ does. Only these two step through reverts."""
+    """A variant's walker. Ranked SZZ follows its lines as RA-SZZ does. Only these two step through reverts."""
     name = "ra" if variant == "ranked" else variant
     restorations = Restorations(project.repository, graph) if name == "ra" else None
     return Walker(graph, Judge(project.repository, VARIANTS[name], ignored), restorations)

@@ -24,6 +24,8 @@ _SMALL_MOVE = 10
 
 
 class Variant(NamedTuple):
+    """One SZZ variant, by the kinds of change that it steps over."""
+
     name: str
     skips_cosmetic: bool = False
     skips_merges: bool = False

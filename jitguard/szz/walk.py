@@ -21,6 +21,8 @@ BIG_MOVE = 100
 
 
 class Step(NamedTuple):
+    """A commit that the walk stepped over, and why."""
+
     commit: str
     reason: str
 
@@ -30,6 +32,8 @@ Trail = tuple[str, int, tuple[Step, ...]]
 
 
 class BlamedLine(NamedTuple):
+    """A line of a fix, with the commit that wrote it."""
+
     path: str
     line: int
     """Counted from 0, in the file as it was before the fix."""
@@ -38,6 +42,8 @@ class BlamedLine(NamedTuple):
 
 
 class Suspect(NamedTuple):
+    """A commit that may have introduced a fix's bug."""
+
     commit: str
     confidence: float
     """From ranked SZZ, the chance that this is the introducer; otherwise its share of the blamed lines."""
@@ -46,6 +52,8 @@ class Suspect(NamedTuple):
 
 
 class Trace(NamedTuple):
+    """All that the walk found for one fix."""
+
     fix: str
     lines: list[BlamedLine]
     variants: dict[str, str]
@@ -79,6 +87,8 @@ class Trace(NamedTuple):
 
 
 class Walker:
+    """Follows the lines of fixes back to the commits that wrote them."""
+
     def __init__(self, graph: Graph, judge: Judge, restorations: Restorations | None = None) -> None:
         """With `restorations`, the walk steps through reverts and reapplications."""
         self._restorations = restorations

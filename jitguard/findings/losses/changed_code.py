@@ -53,6 +53,8 @@ class ChangedLines:
 
 
 class ChangedCode:
+    """The code that a change takes from one file, and the code that it gives to it."""
+
     def __init__(self, change: Change, file: ChangedFile) -> None:
         self.file = file
         old, new = change.versions(file)

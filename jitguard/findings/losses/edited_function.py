@@ -76,6 +76,8 @@ def _identity(scope: "Node") -> tuple[bool, bytes]:
 
 
 class EditedFunction:
+    """A function before and after a change."""
+
     def __init__(self, file: ChangedCode, old: Parse, new: Parse, before: "Node", after: "Node") -> None:
         self.file, self.old, self._new = file, old, new
         self._before, self._after = before, after

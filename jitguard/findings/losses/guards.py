@@ -29,7 +29,7 @@ _MOST_PLACES = 200
 
 
 def findings(inspection: Inspection, suspects: Mapping[str, Sequence[int]]) -> Iterator[Finding]:
-    """`suspects` has, by path, the removed lines that may hold a guard."""
+    """The findings of `removed-guard`. `suspects` has, by path, the removed lines that may hold a guard."""
     files = [ChangedCode(inspection.change, file) for file in inspection.files(FileKind.SOURCE)]
     rest = _RestOfChange(files)
     losses: list[tuple[EditedFunction, list[Guard]]] = []

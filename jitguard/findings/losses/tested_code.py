@@ -32,6 +32,8 @@ class Subject(NamedTuple):
 
 
 class TestedCode:
+    """What a change does to the production code that its tests ran."""
+
     def __init__(self, inspection: Inspection) -> None:
         self._inspection = inspection
         self._subjects: dict[bytes, Subject | None] = {}

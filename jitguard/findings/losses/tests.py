@@ -39,7 +39,10 @@ _CARRIED = 0.6
 def findings(
     inspection: Inspection, files: Sequence[ChangedFile], skipping: Collection[str], losing: Collection[str]
 ) -> Iterator[Finding]:
-    """`files` are all that hold tests; `skipping` and `losing` the paths of those that may do so."""
+    """The findings of `weakened-test`.
+
+    `files` are all that hold tests; `skipping` and `losing` the paths of those that may do so.
+    """
     changed = [ChangedCode(inspection.change, file) for file in files]
     suite = _Suite(changed)
     tested = TestedCode(inspection)

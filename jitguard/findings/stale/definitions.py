@@ -28,7 +28,7 @@ _FARTHEST_HEAD = 400
 
 
 def leads(inspection: Inspection) -> list[Lead]:
-    """Those at the top level of a file come first."""
+    """The definitions that the change seems to remove. Those at the top level of a file come first."""
     found: list[tuple[int, Lead]] = []
     for file in inspection.files(FileKind.SOURCE, FileKind.TEST):
         language = language_of(file.diff.old_path)

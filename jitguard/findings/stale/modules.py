@@ -14,6 +14,8 @@ _SOURCE_ROOTS = ("", "src", "lib", "python", "app", "source")
 
 
 class Target(Enum):
+    """How well the file that an import means agrees with a given file."""
+
     SAME = auto()
     NEARBY = auto()
     """Another module of the project, which may pass the name on."""

@@ -20,6 +20,8 @@ _FAMILIES = {
 
 
 class Tie(Enum):
+    """How firmly a use of a name is linked to a removed definition."""
+
     NONE = auto()
     LIKELY = auto()
     """It means the definition unless the tree has another of that name."""

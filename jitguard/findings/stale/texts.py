@@ -12,7 +12,7 @@ from jitguard.syntax.mentions import offsets_of
 
 
 def link_from_text(removed: Removed, use: Use, reader: UseReader, *, is_template: bool) -> Tie:
-    """For a use in a string, a template, a configuration file or the docs."""
+    """How firmly a use in a string, a template, a configuration file or the docs is tied to a removed definition."""
     name, owner = removed.name, removed.declaration.owner
     if removed.declaration.form is Form.IMPORT or use.after[:1] in (b"-", b"/") or use.before[-1:] in (b"-", b"/"):
         return Tie.NONE

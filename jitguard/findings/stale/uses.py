@@ -77,7 +77,7 @@ class UseReader:
         return self._kinds[path]
 
     def declarations(self, path: str, text: bytes | None = None) -> "Declarations":
-        """Of a file in the tree, or of another `text` of it."""
+        """The declarations of a file in the tree, or of another `text` of it."""
         from jitguard.syntax.definitions.declarations import Declarations
 
         text = self.text(path) if text is None else text

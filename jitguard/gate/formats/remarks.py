@@ -36,6 +36,8 @@ _FILES_WHEN_NONE_IS_RISKY = 3
 
 
 class Remark(NamedTuple):
+    """A message that a CI platform shows at some lines of a file."""
+
     rule: str
     weight: RemarkWeight
     path: str

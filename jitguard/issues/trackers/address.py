@@ -46,7 +46,7 @@ class Remote(NamedTuple):
 
 
 def parse_remote(url: str) -> Remote | None:
-    """None for a remote that is a local folder."""
+    """The host and path in a remote's address; None for a remote that is a local folder."""
     match = next(filter(None, (pattern.fullmatch(url.strip()) for pattern in _REMOTES)), None)
     if match is None:
         return None

@@ -11,8 +11,9 @@ _DEEPEST_PAGE = 100
 
 
 def pages(connection: Connection, since: int | None, cursor: str | None) -> Iterator[Page]:
-    """Asking what closed an issue takes a request for each, which a visitor's rate limit does not allow.
+    """The project's issues, a page at a time.
 
+    Asking what closed an issue takes a request for each, which a visitor's rate limit does not allow.
     So without a token the merged requests are listed after the issues, a hundred at a time, to read what they close.
     """
     project = f"{connection.tracker.api}/projects/{quote(connection.tracker.project, safe='')}"

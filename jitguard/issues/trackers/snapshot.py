@@ -29,7 +29,7 @@ class Header(NamedTuple):
 
 
 def read_header(directory: str) -> Header | None:
-    """None if there is no snapshot."""
+    """The snapshot's header; None if there is no snapshot."""
     with closing(_lines(directory)) as lines:
         first = next(lines, None)
     return first and Header(
@@ -38,7 +38,7 @@ def read_header(directory: str) -> Header | None:
 
 
 def read_snapshot(directory: str) -> list[Issue]:
-    """The entries, for `classify`."""
+    """The snapshot's issues, not yet classified."""
     return [from_stored(line) for line in _lines(directory) if "format" not in line]
 
 

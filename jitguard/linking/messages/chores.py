@@ -65,7 +65,10 @@ def is_sweep(title: str) -> bool:
 
 
 def is_chore(title: str) -> bool:
-    """True for a sweep and for "Fix build warnings", but not for "Fix crash in comment parser"."""
+    """Whether a title tells of upkeep.
+
+    True for a sweep and for "Fix build warnings", but not for "Fix crash in comment parser".
+    """
     if is_sweep(title):
         return True
     if failure_in(title):

@@ -35,7 +35,10 @@ Weights = Mapping[str, float]
 
 
 def fix_chance(description: Description, diff: DiffInputs | None = None, weights: Weights | None = None) -> float:
-    """From 0 to 1. Without `diff` the words alone decide, and without `weights` the shipped model does."""
+    """The chance that a message describes a fix.
+
+    From 0 to 1. Without `diff` the words alone decide, and without `weights` the shipped model does.
+    """
     inputs = message_inputs(description)
     inputs.update(diff or {NO_DIFF: 1})
     return 1 / (1 + exp(-weighted_sum(weights or _shipped_weights(), inputs)))

@@ -18,6 +18,8 @@ _PLAINEST_FIRST = ("nf", "la", "ld", "lt", "ns", "ndev", "age", "exp", "nuc", "s
 
 @dataclass(frozen=True)
 class LabelledChanges:
+    """One project's changes, with their metrics and the four variants' labels."""
+
     name: str
     metrics: dict[str, Floats]
     """The 14 metrics, raw."""
@@ -27,6 +29,8 @@ class LabelledChanges:
 
 @dataclass(frozen=True)
 class Prepared:
+    """A project's changes, transformed and filtered for the models."""
+
     name: str
     kept: list[str]
     dropped: dict[str, str]

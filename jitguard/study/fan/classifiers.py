@@ -17,8 +17,9 @@ Predictor = Callable[[Floats], Floats]
 
 
 def random_forest(rows: Floats, buggy: Mask, random: np.random.Generator) -> Predictor:
-    """As R's randomForest: full-grown trees, the square root of the metrics at each split, one vote a tree.
+    """The paper's forest.
 
+    As R's randomForest: full-grown trees, the square root of the metrics at each split, one vote a tree.
     Two shortcuts give the same trees sooner than RandomForestClassifier does. A bootstrap sample repeats rows,
     so each tree grows on the distinct ones, weighted by their draws; and on 0 and 1 squared error picks the
     splits that Gini impurity would.
@@ -44,7 +45,7 @@ def random_forest(rows: Floats, buggy: Mask, random: np.random.Generator) -> Pre
 
 
 def logistic_regression(rows: Floats, buggy: Mask, random: np.random.Generator) -> Predictor:
-    """As R's glm. The penalty is too slight to show, and only keeps separable data solvable."""
+    """The paper's regression. As R's glm. The penalty is too slight to show, and only keeps separable data solvable."""
     # On separable rows the solver warns, and finishes by another method.
     with warnings.catch_warnings(action="ignore"):
         model = LogisticRegression(C=1e6, solver="newton-cholesky").fit(rows, buggy)

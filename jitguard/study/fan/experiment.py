@@ -39,7 +39,10 @@ def study_szz(
     folder: Path,
     progress: Progress = no_progress,
 ) -> StudyResult:
-    """Means over the bootstraps; only the first `importance_bootstraps` measure the metrics' importance."""
+    """Run the study of Fan et al.
+
+    Means over the bootstraps; only the first `importance_bootstraps` measure the metrics' importance.
+    """
     prepared = [prepare(table) for table in tables]
     keys = [
         fingerprint([*map(t.metrics.__getitem__, METRICS), *map(t.labels.__getitem__, PAPER_VARIANTS)]) for t in tables

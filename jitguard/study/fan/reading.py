@@ -33,7 +33,10 @@ _EXPORT = "`jitguard dataset` writes a table with all that is needed."
 
 
 def read_tables(paths: Iterable[Path]) -> list[LabelledChanges]:
-    """Each table is named after its file, or its whole path where two files share a name."""
+    """The tables of changes in some files.
+
+    Each table is named after its file, or its whole path where two files share a name.
+    """
     names = {path: Path(path.name.removesuffix(".gz")).stem for path in paths}
     uses = Counter(names.values())
     return [_changes(name if uses[name] == 1 else str(path), str(path), _sheet(path)) for path, name in names.items()]

@@ -45,6 +45,8 @@ _USUALLY_PREDICTED = ("ke", "ke+tf", "ke+ts+ph+rf+svm", "default")
 
 @dataclass(frozen=True)
 class Design:
+    """What the study varies, and how often it repeats each case."""
+
     percents: Sequence[int]
     """The shares of the explicit links to delete."""
     repetitions: int
@@ -68,6 +70,8 @@ class Design:
 
 
 class Trial(NamedTuple):
+    """One repetition: the links that were hidden, and what each linker found without them."""
+
     percent: int
     repetition: int
     hidden: list[str]
@@ -82,7 +86,10 @@ def study_links(
     folder: Path,
     progress: Progress = no_progress,
 ) -> StudyResult:
-    """Medians over the repetitions. The truth is what keyword extraction finds with no link deleted."""
+    """Run the study of Kondo et al.
+
+    Medians over the repetitions. The truth is what keyword extraction finds with no link deleted.
+    """
     parts = sorted({part for linker in design.recovering for part in parts_of(linker)})
     # The history stays locked only while it is read.
     with mined_history(project, revision, progress) as mined:

@@ -13,6 +13,8 @@ END_GAP = 365
 
 
 class Round(NamedTuple):
+    """The rows that one step of a schedule trains and tests on."""
+
     train: Mask
     known_buggy: Mask
     """The changes whose first fix came before the test interval."""
@@ -20,7 +22,10 @@ class Round(NamedTuple):
 
 
 class Schedule(NamedTuple):
-    """Each step trains on `steps` units, waits `gap` days for their bugs to show, and tests on one unit."""
+    """When to train and test, as time moves on.
+
+    Each step trains on `steps` units, waits `gap` days for their bugs to show, and tests on one unit.
+    """
 
     gap: int
     steps: int

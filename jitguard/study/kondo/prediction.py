@@ -46,7 +46,7 @@ class Timeline:
 
 
 def timeline_of(mined: Mined, fixes: Iterable[str], since: int, until: int) -> Timeline:
-    """Only the commits between two times, outside which the issues say nothing."""
+    """The timeline of a history. Only the commits between two times, outside which the issues say nothing."""
     history, selection = mined.history, select_commits(mined)
     covered = [commit for commit in selection.commits if since <= commit.author.time <= until]
     code = [c for c in covered if any(map(is_code, history.files(history.mined_number(c.oid))))]
@@ -71,7 +71,10 @@ def timeline_of(mined: Mined, fixes: Iterable[str], since: int, until: int) -> T
 
 
 def normalised(raw: Mapping[str, Floats]) -> Floats:
-    """Section 5.6: without nd and rexp, la and ld over lt, lt over nf (nuc already is), and fix last."""
+    """The metrics as the paper prepares them.
+
+    Section 5.6: without nd and rexp, la and ld over lt, lt over nf (nuc already is), and fix last.
+    """
     ratios = {"la": "lt", "ld": "lt", "lt": "nf"}
     columns = {**raw, **{name: raw[name] / np.where(raw[by] != 0, raw[by], 1) for name, by in ratios.items()}}
     return np.column_stack([*(columns[name] for name in METRICS if name not in ("nd", "rexp", "fix")), raw["fix"]])
@@ -92,7 +95,10 @@ def predict_steps(
 
 
 def prediction_measures(buggy: Mask, risks: Floats, churn: Floats) -> dict[str, float | None]:
-    """The effort-aware measures read the changes in CBS+ order. What cannot be measured is None."""
+    """The paper's measures of some predictions.
+
+    The effort-aware measures read the changes in CBS+ order. What cannot be measured is None.
+    """
     counts = Confusion.of(buggy, risks >= THRESHOLD)
     order = cbs_plus(risks.tolist(), churn.tolist(), THRESHOLD)
     found, lines = buggy[order], churn[order]

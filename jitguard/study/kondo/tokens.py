@@ -26,6 +26,8 @@ Token = tuple[int, int]
 
 
 class TokenDiff(NamedTuple):
+    """The tokens that an edit deletes, and those that it keeps."""
+
     deleted: list[Token]
     kept: dict[Token, Token]
     """For each token on an added line that is not new, where it stood before."""
@@ -38,12 +40,15 @@ def token_introducers(mined: Mined, fixes: Iterable[str]) -> dict[str, list[str]
 
 
 def is_code(file: FileRecord) -> bool:
-    """Tests count too, as all Java files do in the paper."""
+    """Whether a file counts as code. Tests count too, as all Java files do in the paper."""
     return file.content == Content.TEXT and file.kind.is_written_here and language_of(file.path) is not None
 
 
 class TokenBlame:
-    """Follows the line graph, and steps over each commit that rewrote a token's line but kept the token."""
+    """Finds who wrote a token.
+
+    Follows the line graph, and steps over each commit that rewrote a token's line but kept the token.
+    """
 
     def __init__(self, repository: Repository, graph: Graph) -> None:
         self._repository = repository

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 
 class Form(Enum):
+    """The way in which a name is declared."""
+
     DEFINITION = auto()
     PROTOTYPE = auto()
     """A promise that it is defined elsewhere."""
@@ -26,6 +28,8 @@ class Form(Enum):
 
 
 class Declaration(NamedTuple):
+    """One place where a file declares a name."""
+
     form: Form
     line: int
     """Counted from 0."""
@@ -88,7 +92,7 @@ _STATEMENT_BYTES = 300
 
 
 class Declarations:
-    """One version of a file, which is parsed when a name is first asked for."""
+    """The declarations of one version of a file, which is parsed when a name is first asked for."""
 
     def __init__(self, path: str, text: bytes) -> None:
         self._path, self._text = path, text

@@ -53,7 +53,7 @@ def folds(seams: Sequence[Seam], kept: Sequence[range]) -> list[tuple[Seam, Seam
 
 
 def merged(ranges: Iterable[range]) -> list[range]:
-    """In order, without overlaps."""
+    """Some ranges in order, with those that overlap joined."""
     result: list[range] = []
     for lines in sorted(ranges, key=lambda lines: lines.start):
         if result and lines.start <= result[-1].stop:

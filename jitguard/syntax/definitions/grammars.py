@@ -23,6 +23,8 @@ _DEF = rb"\n(?=([ \t]{0,8}+)(?:(?:def|class|async def) |\Z)|(?<=\n\n)(?:if|for|t
 
 
 class Grammar(NamedTuple):
+    """Where to find a language's tree-sitter grammar, and the queries for what it declares."""
+
     module: str
     queries: str
     """Names of files in `queries/`."""
@@ -56,7 +58,7 @@ def has_grammar(path: str, text: bytes = b"") -> bool:
 
 
 def may_have_grammar(path: str) -> bool:
-    """Before a file is read: false if its name rules a grammar out, whatever its first line says."""
+    """Whether a file's name leaves it possible that a grammar reads it, whatever its first line says."""
     return has_grammar(path, b"#!python")
 
 

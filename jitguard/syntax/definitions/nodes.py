@@ -48,7 +48,7 @@ class Parse:
         self._tokens: dict[tuple[Node, ...], list[bytes]] = {}
 
     def tokens(self, *nodes: "Node") -> list[bytes]:
-        """Without comments, and with each string as a digest."""
+        """The tokens of some nodes, without comments, and with each string as a digest."""
         if nodes not in self._tokens:
             self._tokens[nodes] = tokens_of(code_of_file(b"\n".join(map(text_of, nodes)), self.code.language))
         return self._tokens[nodes]
@@ -77,7 +77,7 @@ class Parse:
 
 
 def parse(path: str, code: Code) -> Parse | None:
-    """None for a file that no grammar reads."""
+    """A file's syntax tree; None for a file that no grammar reads."""
     if not is_readable(path, code.text):
         return None
     return Parse(code, load_grammar(grammar_of(path, code.text)).parse(code.text, []).root_node)
@@ -120,7 +120,7 @@ def parts(node: "Node") -> list["Node"]:
 
 
 def statements(node: "Node") -> list["Node"]:
-    """Those of a block, or the node itself if it stands in the place of one."""
+    """The statements of a block, or the node itself if it stands in the place of one."""
     if node.type not in BLOCKS:
         return [node]
     inner = parts(node)
@@ -148,7 +148,7 @@ def called_name(call: "Node") -> bytes:
 
 
 def called_names(node: "Node") -> list[bytes]:
-    """Those of all the calls inside a node, in order."""
+    """The called names of all the calls inside a node, in order."""
     return [called_name(call) for call in walk(node) if call.type in CALLS]
 
 

@@ -138,7 +138,7 @@ class Definition:
 
 
 class Outline:
-    """Raises `SyntaxError` if the file does not parse."""
+    """The definitions of one version of a file. Raises `SyntaxError` if the file does not parse."""
 
     def __init__(self, version: Version, focus: Iterable[range] | None = None) -> None:
         """Reads the declarations at the lines of `focus`, or else at all changed lines."""

@@ -25,7 +25,7 @@ class Statement(NamedTuple):
 
 
 def read_statements(lines: Iterable[tuple[int, bytes]], *, braces_open_blocks: bool) -> list[Statement]:
-    """From numbered lines of code without comments."""
+    """The statements in numbered lines of code without comments."""
     groups: list[tuple[list[tuple[int, Tokens]], int]] = []
     depth = 0
     last = b""

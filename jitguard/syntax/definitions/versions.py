@@ -20,6 +20,8 @@ def is_readable(path: str, text: bytes) -> bool:
 
 
 class Version:
+    """One version of a changed file, before any parsing."""
+
     def __init__(self, position: int, path: str, text: bytes, changed: Sequence[range]) -> None:
         """`changed` has the lines of each hunk on this side, in order; an empty range marks the place of one."""
         self.position = position

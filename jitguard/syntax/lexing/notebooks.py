@@ -12,6 +12,8 @@ _DEEPEST_CELL = 3
 
 
 class Cell(NamedTuple):
+    """One cell of a notebook, with the lines of the file that hold it."""
+
     is_code: bool
     lines: range
     """The lines of the file that the whole cell takes."""
@@ -42,7 +44,10 @@ class _Object:
 
 
 def cells_of(text: bytes) -> Iterator[Cell]:
-    """A notebook that is not valid JSON, as in a merge conflict, still gives the cells that can be read."""
+    """A notebook's cells.
+
+    A notebook that is not valid JSON, as in a merge conflict, still gives the cells that can be read.
+    """
     objects = [_Object(0)]
     line = offset = 0
     for token in re.finditer(_TOKEN, text):

@@ -33,6 +33,8 @@ class Role(Enum):
 
 
 class TokenRule(NamedTuple):
+    """One kind of token: its pattern, its role, and the mode that it enters or leaves."""
+
     pattern: str
     role: Role
     enters: "Mode | None" = None

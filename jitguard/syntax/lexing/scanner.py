@@ -13,6 +13,8 @@ from jitguard.syntax.lexing.rules import Mode, Role, compile_pattern
 
 
 class Stretch(NamedTuple):
+    """A part of a text that has one role."""
+
     start: int
     end: int
     role: Role

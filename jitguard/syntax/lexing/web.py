@@ -83,7 +83,7 @@ def _jsx_tag(inside: Mode) -> Mode:
 
 
 def component() -> Mode:
-    """Vue, Svelte and Astro."""
+    """The mode of a Vue, Svelte or Astro file."""
     top, inside = _script_modes(has_jsx=True)
     style = Mode(Role.MARKUP, STARS, leave("</style", Role.MARKUP))
     front = Mode(Role.CODE, leave(leading("-") + "--"), *top.rules)
@@ -102,7 +102,7 @@ def component() -> Mode:
 
 
 def php() -> Mode:
-    """The inside of PHP's tags."""
+    """The mode inside PHP's tags."""
     rest_of_line = r"[^\n?]*+(?:\?(?!>)[^\n?]*+)*+"
     hole = r"""\{\$(?:[^}"'\n]++|"\w*+"|'[^'"\n]*+')*+"""
     return Mode(
@@ -135,20 +135,20 @@ def _tag(opener: str, closer: str, line_opener: str = "") -> TokenRule:
 
 
 def percent_template(line_opener: str) -> Mode:
-    """ERB, EJS, EEx and JSP, whose languages open a comment with `line_opener`."""
+    """The mode of ERB, EJS, EEx and JSP, whose languages open a comment with `line_opener`."""
     comments = comment("<%#" + until("%>")), comment("<%!?--" + until("--%>"))
     return Mode(Role.MARKUP, *comments, _tag("<%(?!%)", "%>", line_opener), _tag(r"\$\{", "}"))
 
 
 def brace_template() -> Mode:
-    """Jinja, Twig, Nunjucks and Liquid."""
+    """The mode of Jinja, Twig, Nunjucks and Liquid."""
     block = comment(r"\{%-? *+comment\b.*?(?:endcomment *+-?%\}|\Z)")
     # In a template of a shell script, ${#list} is a length.
     return Mode(Role.MARKUP, comment(r"\{(?<!\$\{)#" + until("#}")), block, _tag(r"\{%", "%}"), _tag(r"\{\{", "}}"))
 
 
 def mustache_template() -> Mode:
-    """Go's templates, and Handlebars."""
+    """The mode of Go's templates, and of Handlebars."""
     comments = r"\{\{!--" + until("--}}"), r"\{\{!" + until("}}"), r"\{\{(?:- )?/\*" + until("*/") + r"(?: -)?\}?\}?"
     return Mode(Role.MARKUP, *map(comment, comments), _tag(r"\{\{", "}}"))
 
@@ -167,7 +167,7 @@ def blade() -> Mode:
 
 
 def razor() -> Mode:
-    """C#, in which a tag makes the rest of its line markup."""
+    """The mode of Razor: C#, in which a tag makes the rest of its line markup."""
     razor_comment = comment(r"@\*" + until("*@"))
     markup = Mode(
         Role.MARKUP,
@@ -188,7 +188,7 @@ def razor() -> Mode:
 
 
 def outline_template() -> Mode:
-    """Haml, Slim and Pug. A comment takes in the lines indented below it."""
+    """The mode of Haml, Slim and Pug. A comment takes in the lines indented below it."""
     below = r"([ \t]*+)[^\n]*+(?:\n(?:[ \t]*+\n)*+\1[ \t][^\n]*+)*"
     logic = r"(?:[-=]|(?:if|else|unless|each|for|while|case|when)\b)"
     return Mode(

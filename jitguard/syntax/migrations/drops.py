@@ -10,6 +10,8 @@ from jitguard.wording import listed, shortened
 
 
 class Drop(NamedTuple):
+    """A statement of a migration that drops data."""
+
     line: int
     """Counted from 0."""
     deed: str
@@ -72,7 +74,10 @@ _MADE = (
 
 
 def drops_in(path: str, text: bytes, check_time: Callable[[], None] = lambda: None) -> list[Drop]:
-    """Empty for a file that is no migration, or only rolls one back. `check_time` may raise to stop the reading."""
+    """The statements of a migration that drop data.
+
+    Empty for a file that is no migration, or only rolls one back. `check_time` may raise to stop the reading.
+    """
     if not text or not is_migration(path, text):
         return []
     forward = forward_part(path, text.removeprefix(BYTE_ORDER_MARK), check_time).decode(errors="replace")

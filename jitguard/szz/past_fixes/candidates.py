@@ -25,6 +25,8 @@ _BATCH = 100
 
 
 class PossibleFix(NamedTuple):
+    """A commit that changed a place, and may be a fix."""
+
     record: CommitRecord
     is_linked: bool
     """Whether jitguard counts it as a fix of production code."""

@@ -34,6 +34,8 @@ _SHALLOW = "this clone is shallow, so older fixes are missing and none is traced
 
 
 class PastFix(NamedTuple):
+    """A fix made at a place, with the commits that it was traced to."""
+
     commit: Commit
     issue: str | None
     evidence: Evidence
@@ -42,6 +44,8 @@ class PastFix(NamedTuple):
 
 
 class PastFixes(NamedTuple):
+    """The result of `history` for one place."""
+
     place: Place
     fixes: Sequence[PastFix] = ()
     """Those that their author, a tracker or the settings declare. Newest first."""

@@ -17,6 +17,8 @@ _ITSELF = frozenset(b"this self Self cls super me _this".split())
 
 
 class Call(NamedTuple):
+    """A call, with its arguments and the functions that it may reach."""
+
     targets: list[Definition]
     values: list[Tokens]
     is_sure: bool

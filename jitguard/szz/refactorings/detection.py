@@ -15,6 +15,8 @@ Outlines = tuple[Outline | None, Outline | None]
 
 
 class Refactoring(NamedTuple):
+    """One detected refactoring, such as a renamed variable or an extracted method."""
+
     action: str
     """rename, move, move and rename, reorder, pull up, push down, extract, extract and move, or inline."""
     subject: str
@@ -39,7 +41,10 @@ class Refactoring(NamedTuple):
 
 
 class Detection:
-    """Definitions are matched at once. What happened inside a function is worked out when it is asked for."""
+    """Finds the refactorings between two versions of some files.
+
+    Definitions are matched at once. What happened inside a function is worked out when it is asked for.
+    """
 
     def __init__(self, files: Sequence[Outlines]) -> None:
         self.matching = Matching(files)

@@ -20,7 +20,7 @@ _DEEPEST = 2
 
 
 class Split(NamedTuple):
-    """`whole` holds the code itself, where its other version calls `helper`."""
+    """An extraction or an inlining. `whole` holds the code itself, where its other version calls `helper`."""
 
     whole: Definition
     helper: Definition

@@ -21,12 +21,16 @@ _MODIFIERS = frozenset(b"public private protected internal static export pub".sp
 
 
 class Carried(NamedTuple):
+    """The old lines that a new line carries, and the refactoring that explains it."""
+
     reason: str
     file: int
     lines: tuple[int, ...]
 
 
 class LineMapping:
+    """Finds the old lines that each new line carries through the refactorings of a change."""
+
     def __init__(self, files: Sequence[Outlines]) -> None:
         self._detection = Detection(files)
         self._outlines = {after.version.position: after for _, after in files if after}

@@ -15,11 +15,15 @@ _MOST_PAIRS = 20_000
 
 
 class Counterparts(NamedTuple):
+    """A definition's old version and its new one."""
+
     old: Definition
     new: Definition
 
 
 class Matching:
+    """Which old definition became which new one."""
+
     def __init__(self, files: Sequence[tuple[Outline | None, Outline | None]]) -> None:
         self.links: list[Counterparts] = []
         self.successors: dict[Definition, list[Definition]] = {}

@@ -38,6 +38,8 @@ _Excerpt = tuple[int, FileRecord, Focus]
 
 
 class Refactored:
+    """Answers RA-SZZ's question: did a refactoring put this line here?"""
+
     def __init__(self, read: Callable[[str], bytes], hints: Callable[[FileRecord], Hints]) -> None:
         self._read = read
         self._hints = hints
