@@ -63,7 +63,9 @@ def cached_rows(repository: Repository, head: str, fixes: dict[str, list[str]], 
 
 
 def _rows(repository: Repository, head: str, fixes: dict[str, list[str]]) -> list[Row]:
-    commits = sorted(latest_commits(repository, head, _COMMITS, timeout=None)[::-1], key=lambda c: c.commit_time)
+    # A series lands within one second, so the sort starts from git's order.
+    commits = latest_commits(repository, head, _COMMITS, timeout=None)[::-1]
+    commits.sort(key=lambda commit: commit.commit_time)
     fixing = read_commits(repository, [fix for commit in commits for fix in fixes.get(commit.oid, ())])
     fixing = [fix for fix in fixing if not fix.is_merge]
     fix_diffs = dict(zip((fix.oid for fix in fixing), commit_diffs(repository, fixing), strict=True))
