@@ -19,8 +19,6 @@ _RECENT_COMMITS = 20
 _SWEEPING = 30
 """A commit or change of more files than this says nothing about which belong together."""
 _MOST_LOGGED = 200
-_HOOK_WAIT_SECONDS = 0.015
-"""How much longer than the other rules the hook waits for git's log, which seldom gives more than a note."""
 
 
 class Habit(NamedTuple):
@@ -58,16 +56,9 @@ def _begin(inspection: Inspection) -> Habits:
         return lambda: [_habit(file, changed_with(past, file.record, _SWEEPING + 1), touched) for file in files]
     paths = [file.diff.old_path for file in files]
     query = log_paths(project.repository, change.parent, paths, min(2 * _RECENT_COMMITS * len(files), _MOST_LOGGED))
-    can_block = not {"untested", "usual-partner"}.isdisjoint(project.settings.hook.block_on)
 
     def from_git() -> list[Habit]:
-        is_hurried = clock.deadline is not None and not can_block
-        try:
-            commits = parse_paths(query.output(_HOOK_WAIT_SECONDS if is_hurried else clock.remaining()))
-        except TimeoutError:
-            if is_hurried:
-                return []
-            raise
+        commits = parse_paths(query.output(clock.remaining()))
         return [_habit(file, (paths for paths in commits if file.diff.old_path in paths), touched) for file in files]
 
     return from_git

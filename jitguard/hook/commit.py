@@ -4,14 +4,23 @@ import os
 import signal
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from jitguard.project import Project
+    from jitguard.review.assessment import Assessment
 
 _SECONDS = 2.0 if sys.platform == "win32" else 0.55
 """What the hook may take beyond `hook.catch_up_seconds`. With that and Python's start, it stays under a second.
 
 Windows gets more: the hook starts git up to six times, and a virus scanner can make each start take 0.25 seconds.
 """
+_BUSY_SECONDS = 2.0
+"""What the hook may take on top, while it gets less than half of a core. A busy machine makes the commit wait too."""
+_TICK_SECONDS = 0.1
 _PRINT_SECONDS = 1.0
 """How long the hook waits for a pipe that nobody reads."""
 _TOO_SLOW = "out of time, on a huge change or a busy machine. `jitguard check` has no time limit."
@@ -29,9 +38,7 @@ def run_hook(*, owns_process: bool = False) -> int:
     except Exception as error:
         _apologise(_problem(error), owns_process)
         return 0
-    if text:
-        with _exit_if_stuck(code) if owns_process else nullcontext():
-            say(text)
+    _say_result(text, code, owns_process)
     return code
 
 
@@ -52,22 +59,40 @@ def block_code() -> int:
 
 def _check_staged(owns_process: bool) -> tuple[str, int]:
     """What to print, and the exit code."""
-    from jitguard.findings.rules import enforced
+    # `give_up` may interrupt an import, so what it needs is loaded first.
+    import jitguard.review.text  # noqa: F401
     from jitguard.project import Project
     from jitguard.review.assessor import Assessor
+
+    def give_up() -> None:
+        # Unwinding could take long. The store is written in transactions, and git ends when its pipes close.
+        if assessor is None or assessor.score_alone is None:
+            _apologise(_TOO_SLOW, owns_process=True)
+            os._exit(0)
+        text, code = _result(project, assessor.score_alone, has_doubts=bool(assessor.notes))
+        _say_result(text or f"jitguard: could not check this commit: {_TOO_SLOW}", code, owns_process=True)
+        os._exit(code)
+
+    assessor = None
+    with Project.open() as project:
+        seconds = _SECONDS + project.settings.hook.catch_up_seconds
+        time_limit = _time_limit(seconds, give_up) if owns_process else nullcontext()
+        with time_limit, Assessor(project, in_hook=True) as assessor:
+            assessment = assessor.assess(assessor.changes.staged())
+    return _result(project, assessment, has_doubts=bool(assessor.notes))
+
+
+def _result(project: "Project", assessment: "Assessment", *, has_doubts: bool) -> tuple[str, int]:
+    from jitguard.findings.rules import enforced
     from jitguard.review.text import View, finding_lines, hook_text
     from jitguard.terminal import wants_colour
 
-    with Project.open() as project:
-        settings = project.settings.hook
-        time_limit = _time_limit(_SECONDS + settings.catch_up_seconds) if owns_process else nullcontext()
-        with time_limit, Assessor(project, in_hook=True) as assessor:
-            assessment = assessor.assess(assessor.changes.staged())
+    settings = project.settings.hook
     view = View(wants_colour(sys.stdout), project.repository.user_folder)
     text = hook_text(assessment, view)
     limit = settings.block_above
     # A score made with the wrong model or an old history is no ground for blocking.
-    is_sound = not assessment.stale and not assessor.notes and not assessment.skipped
+    is_sound = not assessment.stale and not has_doubts and not assessment.skipped
     if blocking := enforced(assessment.findings, settings.block_on):
         # It may be a note, or lie beyond the findings that the hook shows.
         if blocking[0].sentence not in text:
@@ -80,19 +105,29 @@ def _check_staged(owns_process: bool) -> tuple[str, int]:
     return f"{text}\njitguard: blocked, as {cause}. `git commit --no-verify` commits anyway.", block_code()
 
 
+def _say_result(text: str, code: int, owns_process: bool) -> None:
+    if text:
+        with _exit_if_stuck(code) if owns_process else nullcontext():
+            say(text)
+
+
 @contextmanager
-def _time_limit(seconds: float) -> Iterator[None]:
-    def give_up(*_: object) -> None:
-        # Unwinding could take long. The store is written in transactions, and git ends when its pipes close.
-        _apologise(_TOO_SLOW, owns_process=True)
-        os._exit(0)
+def _time_limit(seconds: float, give_up: Callable[[], None]) -> Iterator[None]:
+    start, worked = time.monotonic(), time.process_time()
+
+    def on_alarm(*_: object) -> None:
+        elapsed = time.monotonic() - start
+        if 2 * (time.process_time() - worked) < elapsed < seconds + _BUSY_SECONDS:
+            signal.setitimer(signal.ITIMER_REAL, _TICK_SECONDS)
+        else:
+            give_up()
 
     if sys.platform == "win32":
         with _after(seconds, give_up):
             yield
     else:
         # Unlike a thread, a signal also interrupts a slow regular expression.
-        signal.signal(signal.SIGALRM, give_up)
+        signal.signal(signal.SIGALRM, on_alarm)
         signal.setitimer(signal.ITIMER_REAL, seconds)
         try:
             yield

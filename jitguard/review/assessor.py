@@ -34,6 +34,7 @@ if TYPE_CHECKING:
 _OLD_MODEL_DAYS = 180
 _RULE_SECONDS = 0.3
 """What the hook gives all rules together."""
+_NO_TIME_FOR_RULES = "the rules ran out of time; `jitguard check` has no limit"
 _DETAILED_FILES = 50
 _DETAILED_FILES_IN_HOOK = 5
 
@@ -61,6 +62,8 @@ class Assessor:
         self.model, self.notes = choose_model(project, model_path)
         """`notes` say where the scores fall short of the intended model or history."""
         self._history = open_history(project.repository)
+        self.score_alone: Assessment | None = None
+        """What the hook can print if it must stop before the rules have ended."""
 
     def __enter__(self) -> Self:
         return self
@@ -159,8 +162,8 @@ class Assessor:
         if past and not detailed:
             files = _with_fixes(files, change, past)
         reasons = reasons_for(change, rows, model, files)
-        findings, unfinished = run.finish() if run else ([], [])
-        return Assessment(
+        scored = partial(
+            Assessment,
             model.kind,
             skipped=None if is_scored else "no production code or test changed",
             risk=risk,
@@ -174,11 +177,17 @@ class Assessor:
             review_order=files,
             unread=unread,
             left_out=left_out_files(change),
-            findings=[finding for finding in findings if not finding.dismissed_by],
-            dismissed=[finding for finding in findings if finding.dismissed_by],
-            notes=[*notes, *change.notes, *self.notes, *unfinished, *last_notes],
             writes_code=bool(rows.files) and rows.writes_code,
             deleted=_deleted(change),
+        )
+        notes = [*notes, *change.notes, *self.notes]
+        if self._in_hook:
+            self.score_alone = scored(notes=[*notes, _NO_TIME_FOR_RULES, *last_notes])
+        findings, unfinished = run.finish() if run else ([], [])
+        return scored(
+            findings=[finding for finding in findings if not finding.dismissed_by],
+            dismissed=[finding for finding in findings if finding.dismissed_by],
+            notes=[*notes, *unfinished, *last_notes],
         )
 
     def _past_and_model(self, tip: str | None) -> tuple[Past | None, Model]:

@@ -124,6 +124,16 @@ def test_it_gives_up_rather_than_keep_a_commit_waiting(trained):
     assert "could not check this commit" in result.err
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="only a signal interrupts a regular expression")
+def test_it_prints_the_score_when_a_rule_is_stuck(repo):
+    repo.commit("Start", {"one.py": SMALL})
+    repo.commit("a" * 60 + "!", {"one.py": SMALL + "limit = 1\n"})
+    repo.stage({"one.py": LARGE, "jitguard.toml": "[fixes]\nignore = ['(a+)+$']\n[hook]\ncatch_up_seconds = 1"})
+    result = repo.spawn("hook")
+    assert (result.code, result.err) == (0, "")
+    assert "the typical risk" in result.out and "the rules ran out of time" in result.out
+
+
 def test_output_that_cannot_be_encoded_or_written_does_not_block(repo):
     allow_a_slow_hook(repo)
     repo.stage({"日本.py": SMALL})
