@@ -17,7 +17,7 @@ from pathlib import Path
 from benchmarks.findings_seeds import is_production, real_commits, seed
 from jitguard.findings.finding import Finding
 from jitguard.findings.rules import RULES
-from jitguard.git.commits import find_commit, read_commits
+from jitguard.git.commits import find_commit, read_commits, resolve
 from jitguard.git.diffs import commit_diffs
 from jitguard.project import Project
 from jitguard.review.assessor import Assessor
@@ -67,8 +67,10 @@ def seeded(project: Project, assessor: Assessor, options: argparse.Namespace) ->
 def noise(project: Project, assessor: Assessor, options: argparse.Namespace) -> Iterator[Trial]:
     commits = (commit for commit, _ in real_commits(project.repository, _SEARCHED_COMMITS))
     ordinary = (commit for commit in commits if not commit.subject.lower().startswith("revert"))
-    for commit in islice(ordinary, options.skip, options.skip + (options.count or 200)):
-        findings = findings_of(assessor, commit.oid)
+    chosen = list(islice(ordinary, options.skip, options.skip + (options.count or 200)))
+    assessed = assessor.assess_commits(chosen[::-1], resolve(project.repository, "HEAD"), with_findings=True)
+    for commit, risk in zip(chosen, reversed(assessed), strict=True):
+        findings = list(risk.assessment.findings)
         warnings = warnings_among(findings)
         if options.show and (shown := findings if options.notes else warnings):
             show(f"{Path(project.repository.work_tree or '').name} {commit.oid[:12]} {commit.subject}", shown)

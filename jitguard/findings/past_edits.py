@@ -36,6 +36,8 @@ class PastEdit(NamedTuple):
     spans: Sequence[Span]
     is_linked: bool = False
     """Whether the store has the commit as a fix, perhaps by a tracker's word."""
+    is_ancestor: bool = False
+    """Whether the change is known to descend from the commit."""
 
 
 class FixCommit(NamedTuple):
@@ -79,7 +81,8 @@ class PastEdits:
         if edit.commit not in self._commits:
             (self._commits[edit.commit],) = read_commits(self._repository, [edit.commit])
         commit = self._commits[edit.commit]
-        if commit.is_merge or (parent != self._tip and count_commits(self._repository, [commit.oid], [parent])):
+        is_ancestor = edit.is_ancestor or parent == self._tip
+        if commit.is_merge or (not is_ancestor and count_commits(self._repository, [commit.oid], [parent])):
             return None
         messages = self._messages
         if messages.is_bot_work(commit):
@@ -137,4 +140,4 @@ def _says_fix(commit: Commit) -> bool:
 def stored_edit(revision: Revision, past: Past) -> PastEdit:
     history, file = past.history, revision.file
     oid, is_linked = history.commit(revision.commit).oid, bool(history.fixes[revision.commit])
-    return PastEdit(oid, file.path, file.old_blob, file.blob, file.spans(), is_linked)
+    return PastEdit(oid, file.path, file.old_blob, file.blob, file.spans(), is_linked, is_ancestor=not past.stale)

@@ -6,6 +6,7 @@ Every run of new tokens is looked up among the faults of earlier fixes. A match 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from jitguard.changes.corrections import KEY_TOKENS, corrections, is_small, key_of, skeleton, small_edits
@@ -157,14 +158,15 @@ class _MatchFilter:
         if not (needle := needle_for(correction.old.text.split(b"\n"), correction.span, shortest=3)):
             return not _is_alike(copy)
         changed = {file.path: file for file in self._change.files}
-        uses = [
+        all_uses = (
             hit
             for hit in tree.search([needle.text], suffixes=suffixes_like([match.file.path]))()
             if silhouette_of(hit.text) == needle.silhouette
             and not (hit.path in changed and self._is_new(changed[hit.path], hit.line))
             and tree.kind(hit.path) is FileKind.SOURCE
-        ]
-        if len(uses) > (_MOST_USES + (not copy.size) if _is_alike(copy) else 0):
+        )
+        most = _MOST_USES + (not copy.size) if _is_alike(copy) else 0
+        if len(uses := list(islice(all_uses, most + 1))) > most:
             return True
         fixed = tree.code(match.edit.path)
         lines = [hit.line for hit in uses if hit.path == match.edit.path]

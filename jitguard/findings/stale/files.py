@@ -41,7 +41,7 @@ def lead(diff: FileDiff) -> Lead:
 
 def _follow(diff: FileDiff, needle: bytes, reader: UseReader, hits: list[Hit]) -> Iterator[Stale]:
     path = diff.old_path
-    hits = [hit for hit in hits if any(_could_name(path, needle, hit))]
+    hits = _likely(hits, path, needle)
     # A file that git is told to ignore is still there, or is now built.
     if any(hit.path.endswith(".gitignore") and encode(basename(path)) in hit.text for hit in hits):
         return
@@ -60,11 +60,13 @@ def _follow(diff: FileDiff, needle: bytes, reader: UseReader, hits: list[Hit]) -
         yield Stale(use, f"still refers to {quoted(encode(path))}, which this change {fate}")
 
 
-def _could_name(path: str, needle: bytes, hit: Hit) -> Iterator[bool]:
+def _likely(hits: list[Hit], path: str, needle: bytes) -> list[Hit]:
     """A quick test that spares reading the many files in which a stem is just a word."""
-    yield encode(basename(path)) in hit.text or path.endswith(".go")
-    yield any(mark + needle in hit.text for mark in (b"/", b".", b"\\", b'"', b"'")) or needle + b"." in hit.text
-    yield b"import " in hit.text or b"mod " in hit.text or hit.text.strip(b" \t\r,") == needle
+    if path.endswith(".go"):
+        return hits
+    marked = [mark + needle for mark in (b"/", b".", b"\\", b'"', b"'")]
+    signs = [encode(basename(path)), *marked, needle + b".", b"import ", b"mod "]
+    return [hit for hit in hits if any(map(hit.text.__contains__, signs)) or hit.text.strip(b" \t\r,") == needle]
 
 
 def _is_path(path: str, written: str, use: Use, reader: UseReader) -> bool:
