@@ -80,7 +80,7 @@ class Correction:
     def may_mend(self) -> bool:
         """Whether the edit could mend a bug.
 
-        False for new wording, a new modifier, and added lines that are no safeguard.
+        False for new wording, a new modifier or spelling of a type, and added lines that are no safeguard.
         """
         rewrite = self.rewrite
         assert rewrite
@@ -89,7 +89,16 @@ class Correction:
         changed = {*rewrite.before(), *rewrite.after()}
         if all(token.startswith(b'"') for token in changed):
             return not compiled(_PROSE).search(self.old.raw_line(rewrite.old_line)[:300])
-        return not changed <= _MODIFIERS
+        return not changed <= _MODIFIERS and not _respells_a_type(rewrite)
+
+    @property
+    def keeps_a_name(self) -> bool:
+        """Whether the edit alters its lines, and does not just put other code in their place."""
+        rewrite, span = self.rewrite, self.span
+        assert rewrite
+        old = Passage(self.old, span.old_start, span.old_start + span.old_count).tokens
+        new = Passage(self.new, span.new_start, span.new_start + span.new_count).tokens
+        return any(is_name(token) or token.startswith(b'"') for token in set(old) & set(new))
 
     @cached_property
     def _excerpts(self) -> list[Excerpt]:
@@ -142,12 +151,27 @@ def _exchanges_variables(rewrite: Rewrite) -> bool:
     return skeleton(rewrite.before(3, 1)) == skeleton(rewrite.after(3, 1))
 
 
+def _respells_a_type(rewrite: Rewrite) -> bool:
+    """Whether the edit only leaves type arguments to the compiler, or adds a cast that is gone at run time."""
+    if not rewrite.after():
+        return list(rewrite.after(1, 1)) == [b"<", b">"]
+    added = Counter(rewrite.after()) - Counter(rewrite.before())
+    is_cast = b"as" in added and all(token in (b"as", b"(", b")") or token[:1].isupper() for token in added)
+    return is_cast and rewrite.new.code.language.name in ("typescript", "tsx")
+
+
 def _lacks_a_variable(rewrite: Rewrite, renaming: Mapping[bytes, bytes], passage: Passage) -> bool:
     tokens, shape = rewrite.new.tokens, skeleton(rewrite.new.tokens)
     variables = [index for index in range(rewrite.new_start, rewrite.new_end) if shape[index] == b"_"]
+    following = {index: b"".join(tokens[index + 1 : index + 2]) for index in variables}
     # Those that the edit sets, and what may well be a module.
-    own = {tokens[index] for index in variables if tokens[index + 1 : index + 2] in ([b"="], [b":"], [b"."])}
+    own = {tokens[index] for index in variables if following[index] in (b"=", b":")}
+    own |= {tokens[i] for i in variables if following[i] == b"." and not _is_set_in(rewrite.new.code, tokens[i])}
     return any(renaming.get(name, name) not in passage.tokens for name in {tokens[i] for i in variables} - own)
+
+
+def _is_set_in(code: Code, name: bytes) -> bool:
+    return any(b"%b%b " % (name, sign) in code.text for sign in (b" =", b" :="))
 
 
 def _is_corrected(rewrite: Rewrite, ours: Tokens, theirs: Tokens, shift: int) -> bool:

@@ -107,6 +107,7 @@ def _severity(twin: _Twin, edit: _SoughtEdit, correction: "Correction", *, is_fi
     if copy.likeness < _ALIKE or copy.above + copy.below < _ALIKE_AROUND:
         return None
     is_same_line = span.old_count == span.new_count and not copy.is_renamed and not is_file_changed
+    is_same_line = is_same_line and (correction.keeps_a_name or copy.likeness >= _VERY_CLOSE)
     is_close = min(copy.above, copy.below) >= _ALIKE_AROUND and copy.likeness >= (
         _CLOSE if copy.names >= 2 else _VERY_CLOSE
     )

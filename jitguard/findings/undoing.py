@@ -39,9 +39,14 @@ class Undoing(NamedTuple):
     rewrite: Rewrite
     """The largest of the fix's rewrites that the change undoes."""
     line: int
-    is_whole: bool
+    share: float
+    """Of the fix's tokens in this file, those that are undone."""
     is_exact: bool
     """Whether that rewrite's faulty form is back with the code on both sides of it."""
+
+    @property
+    def is_whole(self) -> bool:
+        return self.share == 1
 
 
 class _ChangedTokens(NamedTuple):
@@ -95,12 +100,11 @@ class BeforeAndAfter:
         undone = {
             rewrite: place for rewrite, place in places if place and (is_mirror or not self._keeps(rewrite, made))
         }
-        if not undone or sum(rewrite.size for rewrite in undone) < _LEAST_SHARE * sum(rewrite.size for rewrite in made):
+        share = sum(rewrite.size for rewrite in undone) / sum(rewrite.size for rewrite in made) if undone else 0
+        if share < _LEAST_SHARE:
             return None
         largest = max(undone, key=lambda rewrite: rewrite.size)
-        return Undoing(
-            file, edit, largest, undone[largest].line, is_mirror or len(undone) == len(made), undone[largest].is_exact
-        )
+        return Undoing(file, edit, largest, undone[largest].line, 1 if is_mirror else share, undone[largest].is_exact)
 
     def _regions_of(self, file: ChangedFile, with_layout: bool = False) -> list[_Region]:
         if (file.path, with_layout) not in self._regions:

@@ -16,8 +16,11 @@ from jitguard.syntax.kinds import FileKind, kind_by_path
 _REVERTING = r"(?i)revert|back(?:ed|ing|s)? ?out|roll(?:ed|s)? ?back|undo"
 _LEAST_PART = 0.25
 """Of a fix's lines. Less is more often a leftover than the correction."""
-_LEAST_FOCUS = 0.3
-"""The share of a change's lines from which the undoing is what the change is about."""
+_LEAST_FOCUS, _LEAST_FOCUS_FOR_PART = 0.3, 0.6
+"""The share of a change's lines from which the undoing is what the change is about.
+
+Part of a fix more often goes because the change does its job in another way.
+"""
 
 
 def find(inspection: Inspection) -> Iterator[Finding]:
@@ -83,8 +86,12 @@ def _is_telling(fix: FixCommit, undoings: Sequence[Undoing], change: Change) -> 
     """Within a larger change, code often goes for a reason. There only the exact undoing of a sure fix is a warning."""
     sources = [file for file in change.files if file.sorting.kind is FileKind.SOURCE or file is undoings[0].file]
     changed = sum(file.record.churn for file in sources)
-    if sum(_size(undoing.edit.spans) for undoing in undoings) >= _LEAST_FOCUS * changed:
-        return fix.is_sure or all(undoing.is_whole for undoing in undoings)
+    undone = sum(undoing.share * _size(undoing.edit.spans) for undoing in undoings)
+    if all(undoing.is_whole for undoing in undoings):
+        if undone >= _LEAST_FOCUS * changed:
+            return True
+    elif fix.is_sure and undone >= _LEAST_FOCUS_FOR_PART * changed:
+        return True
     return fix.is_sure and any(undoing.is_whole and undoing.is_exact and undoing.file.edits for undoing in undoings)
 
 
@@ -96,7 +103,7 @@ def _is_known(fix: FixCommit, change: Change) -> bool:
         for message in change.messages
         if re.search(_REVERTING, message)
     )
-    return any(names_it) or commit.subject.startswith('Revert "')
+    return any(names_it) or 'Revert "' in commit.subject
 
 
 def _size(spans: Iterable[Span]) -> int:

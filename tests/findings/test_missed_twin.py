@@ -100,6 +100,11 @@ UNLIKE = """def sweep(cache, clock):
         pytest.param({"b.py": COOKIE}, {"a.py": TOKEN.replace("claims", "payload")}, id="a renamed variable"),
         pytest.param({"b.py": COOKIE}, {"a.py": TOKEN.replace("now():", "now():  # UTC")}, id="a comment"),
         pytest.param({"b.py": COOKIE}, {"a.py": TOKEN.replace(" < ", "<")}, id="layout"),
+        pytest.param(
+            {"b.py": COOKIE},
+            {"a.py": TOKEN.replace("):\n", "):\n    timer = Timer()\n", 1).replace("clock.now()", "timer.now()")},
+            id="the edit needs a variable that the copy lacks",
+        ),
         pytest.param({f"b{n}.py": COOKIE for n in range(9)}, {"a.py": CORRECTED}, id="an idiom"),
     ],
 )
@@ -117,4 +122,17 @@ def test_no_twin(repo, other, after):
 def test_an_edit_that_mends_nothing_is_a_note(repo, old, new):
     text = TOKEN.replace("Expired(claims.subject)", 'Expired("the key is too old")')
     findings = twins(repo, {"a.py": text, "b.py": text}, {"a.py": text.replace(old, new)})
+    assert [finding["severity"] for finding in findings] == ["note"]
+
+
+@pytest.mark.parametrize(
+    ("suffix", "old", "new"),
+    [
+        ("java", "seen = new HashSet<String>(watch.paths());", "seen = new HashSet<>(watch.paths());"),
+        ("ts", "seen = collect(watch.paths);", "seen = collect((watch as Watch).paths);"),
+    ],
+)
+def test_another_spelling_of_a_type_is_a_note(repo, suffix, old, new):
+    text = f"watch = registry.find(session.id);\n{old}\nreport.add(session.id, seen.size());\n"
+    findings = twins(repo, {f"a.{suffix}": text, f"b.{suffix}": text}, {f"a.{suffix}": text.replace(old, new)})
     assert [finding["severity"] for finding in findings] == ["note"]

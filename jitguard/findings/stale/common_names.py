@@ -34,8 +34,9 @@ C_LIBRARY = _words(
 
 GLOBALS = {
     "script": _words(
-        "AbortController Array Blob Buffer Comment Document Element Error Event File FormData Headers Image Map Node "
-        "Object Omit Partial Promise Record Request Response Set Symbol Text TextDecoder TextEncoder URL "
+        "AbortController Array Awaited Blob Buffer Comment Document Element Error Event Exclude Extract File FormData "
+        "Headers Image InstanceType Map NoInfer Node NonNullable Object Omit Parameters Partial Pick Promise Readonly "
+        "Record Request Required Response ReturnType Set Symbol Text TextDecoder TextEncoder URL "
         "URLSearchParams WebSocket Window afterAll afterEach assert atob beforeAll beforeEach btoa console crypto "
         "describe document escape event expect fetch global isFinite isNaN jest location name navigator parseInt "
         "performance process React setImmediate setTimeout structuredClone test window"
