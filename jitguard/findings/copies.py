@@ -22,7 +22,7 @@ _SAFEGUARD = (
     rb"(?i)^(?:if|unless|guard|defer|assert|require|check|valid|verify|ensure)"
     rb"|close|free|(?<![bc])lock|release|dispose|escape"
 )
-_MODIFIERS = frozenset(b"final const static public private protected pub readonly override".split())
+_MODIFIERS = frozenset(b"final const let static public private protected pub readonly override".split())
 _PROSE = rb"""["'`](?!.*\b(?i:select|insert into|where)\b).*[a-z]{2} [a-zA-Z]+ [a-z]{2}"""
 
 

@@ -25,7 +25,9 @@ _MOST_CANDIDATES = 20
 _MOST_TWINS = 2
 _ALIKE, _ALIKE_AROUND = 14, 4
 """The least lead of tokens in common: with the corrected lines, and without them."""
-_CLOSE, _VERY_CLOSE = 20, 35
+_CLOSE, _CLOSE_IN_LARGE, _VERY_CLOSE = 20, 25, 35
+_LARGE_CHANGE = 100
+"""Changed lines of source."""
 _APART = 8
 """Lines between an edit and the next, for it to make sense alone."""
 
@@ -64,6 +66,7 @@ def _findings(edits: Sequence[_SoughtEdit], search: PendingHits, inspection: Ins
         inspection.clock.check()
         by_silhouette.get(silhouette_of(hit.text), []).append(hit)
     hunks = {file.path: [hunk.span for hunk in file.diff.hunks] for file in inspection.change.files}
+    is_large = sum(file.record.churn for file in inspection.change.files if file.edits) > _LARGE_CHANGE
     reported: dict[tuple[str, int], Finding] = {}
     for edit in edits:
         hits = [hit for hit in by_silhouette[edit.needle.silhouette] if not _is_own(hit, edit)]
@@ -78,7 +81,9 @@ def _findings(edits: Sequence[_SoughtEdit], search: PendingHits, inspection: Ins
             if not any(_touches(span, twin.copy.line) for span in hunks.get(twin.path, ()))
         }
         for place, twin in twins.items() if len(twins) <= _MOST_TWINS else ():
-            if severity := _severity(twin, edit, correction, is_file_changed=twin.path in hunks):
+            if severity := _severity(
+                twin, edit, correction, is_file_changed=twin.path in hunks, is_change_large=is_large
+            ):
                 finding = Finding(severity, twin.path, twin.copy.line + 1, _message(twin, edit, correction, inspection))
                 if place not in reported or (reported[place].severity, severity) == ("note", "warning"):
                     reported[place] = finding
@@ -101,19 +106,25 @@ def _twins(correction: "Correction", hits: Sequence[Hit], inspection: Inspection
             yield from (_Twin(hit.path, copy) for copy in correction.copies(code, hit.line))
 
 
-def _severity(twin: _Twin, edit: _SoughtEdit, correction: "Correction", *, is_file_changed: bool) -> Severity | None:
-    """A warning for the very same line in a file that the change overlooks, or a close copy of a lone correction."""
+def _severity(
+    twin: _Twin, edit: _SoughtEdit, correction: "Correction", *, is_file_changed: bool, is_change_large: bool
+) -> Severity | None:
+    """A warning for the very same line in a file that the change overlooks, or a close copy of a lone correction.
+
+    Most edits of a large change only follow from its other edits, so there it takes the same line in a like place.
+    """
     copy, span = twin.copy, edit.span
-    if copy.likeness < _ALIKE or copy.above + copy.below < _ALIKE_AROUND:
+    if copy.likeness < _ALIKE or copy.above + copy.below < _ALIKE_AROUND or copy.lacks_a_variable:
         return None
     is_same_line = span.old_count == span.new_count and not copy.is_renamed and not is_file_changed
     is_same_line = is_same_line and (correction.keeps_a_name or copy.likeness >= _VERY_CLOSE)
     is_close = min(copy.above, copy.below) >= _ALIKE_AROUND and copy.likeness >= (
         _CLOSE if copy.names >= 2 else _VERY_CLOSE
     )
-    if not copy.lacks_a_variable and (is_same_line or (is_close and _stands_alone(edit))):
-        return "warning" if correction.may_mend else "note"
-    return None
+    if not is_same_line and not (is_close and _stands_alone(edit)):
+        return None
+    is_sure = not is_change_large or (is_same_line and copy.likeness >= _CLOSE_IN_LARGE)
+    return "warning" if is_sure and correction.may_mend else "note"
 
 
 def _stands_alone(edit: _SoughtEdit) -> bool:

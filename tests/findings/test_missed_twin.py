@@ -136,3 +136,9 @@ def test_another_spelling_of_a_type_is_a_note(repo, suffix, old, new):
     text = f"watch = registry.find(session.id);\n{old}\nreport.add(session.id, seen.size());\n"
     findings = twins(repo, {f"a.{suffix}": text, f"b.{suffix}": text}, {f"a.{suffix}": text.replace(old, new)})
     assert [finding["severity"] for finding in findings] == ["note"]
+
+
+@pytest.mark.parametrize(("other", "severity"), [(TOKEN, "warning"), (TOKEN.replace("claims", "payload"), "note")])
+def test_a_large_change_is_warned_only_of_the_very_same_line(repo, other, severity):
+    after = {"a.py": CORRECTED, "more.py": "".join(f"limit{n} = weigh({n})\n" for n in range(120))}
+    assert [finding["severity"] for finding in twins(repo, {"a.py": TOKEN, "b.py": other}, after)] == [severity]
