@@ -84,4 +84,5 @@ def pre_push(
     """Judge a push's new commits by the gate's rules, for the pre-push hook and hook managers to call."""
     from jitguard.hook.push import run_push_hook
 
-    raise typer.Exit(run_push_hook(remote, base, fail_above, blocks=block))
+    # git gives a hook the remote's address, and an empty stdin if there is nothing to push.
+    raise typer.Exit(run_push_hook(remote, base, fail_above, blocks=block, by_hand=bool(base) and not url))

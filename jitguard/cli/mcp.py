@@ -10,7 +10,7 @@ def mcp() -> None:
     if find_spec("mcp") is None or find_spec("mcp.server.mcpserver") is None:
         raise JitguardError(
             "`jitguard mcp` needs version 2 of the mcp package",
-            "Install jitguard with its extra: in jitguard's clone, run `pip install '.[mcp]'`.",
+            "In jitguard's clone, run `pip install '.[mcp]'`, or with pipx `pipx install --force '.[mcp]'`.",
         )
     from jitguard.mcp import serve
 

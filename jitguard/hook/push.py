@@ -14,10 +14,13 @@ from jitguard.review.text import View, hook_text
 from jitguard.terminal import printable, wants_colour
 
 
-def run_push_hook(remote: str, base: str | None, fail_above: float | None, *, blocks: bool) -> int:
-    """Judge what a push publishes, print the result, and return the exit code."""
+def run_push_hook(remote: str, base: str | None, fail_above: float | None, *, blocks: bool, by_hand: bool) -> int:
+    """Judge what a push publishes, print the result, and return the exit code.
+
+    Run `by_hand`, it judges HEAD unless stdin names some pushes.
+    """
     is_blocked = False
-    for push in _pushes():
+    for push in _pushes() or ([Push("HEAD")] if by_hand else []):
         try:
             with Repository() as repository:
                 works = new_work(repository, push, remote, base)
@@ -39,7 +42,8 @@ def push_text(verdict: Verdict, branch: str, base_name: str, *, colour: bool = F
     if verdict.outcome == "passed":
         text = hook_text(verdict.assessment, View(colour))
     else:
-        text = verdict_text(verdict, colour=colour, heading="jitguard: too risky for the gate").rstrip("\n")
+        objection = "too risky for the gate" if verdict.is_above_threshold else "the gate objects"
+        text = verdict_text(verdict, colour=colour, heading=f"jitguard: {objection}").rstrip("\n")
     compared = printable(f"jitguard: {branch} at {verdict.head[:10]}, compared with {base_name}")
     return text and f"{compared}\n{text}"
 

@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 
 from tests.pull_requests import RISKY, ROOT, SMALL, START, path_with_jitguard, write_script
@@ -118,3 +120,21 @@ def test_pre_commit_names_the_push_in_variables(repo, push):
     repo.git("switch", "--quiet", "--detach", "HEAD^")
     result = repo.jitguard("pre-push", "--block", PRE_COMMIT="1", PRE_COMMIT_TO_REF=head)
     assert result.code == 1 and "big0.py" in result.out
+
+
+def test_a_finding_alone_is_not_called_too_risky(repo, push):
+    repo.commit("Configure", {"jitguard.toml": 'paths.critical = "*.py"\ngate.fail_on = "sensitive-change"\n'})
+    publish(repo, "origin/main")
+    repo.commit("Add a limit", SMALL)
+    result = push("main")
+    assert "the gate objects" in result.out and "too risky" not in result.out
+
+
+def test_with_a_base_it_judges_head_from_a_script_too(repo, push):
+    repo.commit("Add a limit", SMALL)
+    by_hand, by_git = (
+        repo.process("sh", "-c", f'"$0" -m jitguard pre-push --base origin/main {arguments} </dev/null', sys.executable)
+        for arguments in ("", "origin ../remote")
+    )
+    assert "small.py" in by_hand.out
+    assert (by_git.code, by_git.out) == (0, "")
