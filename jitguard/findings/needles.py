@@ -33,8 +33,13 @@ def needle_for(lines: Sequence[bytes], span: Span, *, shortest: int = 9) -> Need
             # git takes a backslash and an E for the end of a fixed string.
             text = max((part.strip() for piece in pieces for part in piece.split(b"\\")), key=len)
             if len(text) >= shortest:
-                return Needle(text[:_LONGEST], silhouette_of(line))
+                return Needle(_shortened(text), silhouette_of(line))
     return None
+
+
+def _shortened(text: bytes) -> bytes:
+    """Cut between two words, since a search finds no part of one."""
+    return text if len(text) <= _LONGEST else compiled(rb"[A-Za-z0-9]*\Z").sub(b"", text[:_LONGEST]) or text
 
 
 def silhouette_of(line: bytes) -> bytes:

@@ -10,7 +10,7 @@ from jitguard.findings.inspection import Inspection
 from jitguard.findings.stale import definitions, keys, routes
 from jitguard.findings.stale.uses import Lead, UseReader
 from jitguard.findings.tree import PendingHits
-from jitguard.git.search import Hit
+from jitguard.git.search import Hit, line_starts, lines_with
 from jitguard.syntax.kinds import FileKind
 
 _MOST_NEEDLES = 300
@@ -64,19 +64,11 @@ def _by_needle(hits: list[Hit], needles: set[bytes]) -> dict[bytes, list[Hit]]:
     """One pass over all lines for each needle, since a large change has very many hits."""
     text = b"\n".join(hit.text for hit in hits)
     ends = list(accumulate(len(hit.text) + 1 for hit in hits))
-    found: dict[bytes, list[Hit]] = {needle: [] for needle in needles}
-    for needle in needles:
-        position = text.find(needle)
-        while position >= 0:
-            index = bisect_right(ends, position)
-            found[needle].append(hits[index])
-            position = text.find(needle, ends[index])
-    return found
+    return {needle: [hits[bisect_right(ends, start)] for start in line_starts(needle, text)] for needle in needles}
 
 
 def _hits_in(reader: UseReader, lead: Lead) -> list[Hit]:
-    lines = reader.text(lead.only_in).split(b"\n")
-    return [Hit(lead.only_in, number, text) for number, text in enumerate(lines) if lead.needle in text]
+    return list(lines_with(lead.only_in, reader.text(lead.only_in), [lead.needle]))
 
 
 def _is_docs(reader: UseReader, path: str) -> bool:

@@ -67,7 +67,7 @@ class Tree:
     def search(self, needles: Collection[bytes], *, suffixes: Sequence[str] = ()) -> PendingHits:
         """Begin to look for lines that hold any of some fixed strings, perhaps only in files with some endings.
 
-        Every hit costs time, so a rule picks rare needles.
+        No letter or digit may continue a string. Every hit costs time, so a rule picks rare needles.
         """
         parent, patterns = self._change.parent, [f"*{suffix}" for suffix in suffixes]
         if not needles or not parent:

@@ -1,4 +1,7 @@
-"""Searching the files of a commit for fixed strings, in the background."""
+"""Searching the files of a commit for fixed strings, in the background.
+
+A string counts only where no letter or digit continues it, so a short name is not found within every longer one.
+"""
 
 import os
 import re
@@ -57,13 +60,13 @@ class Grep(Query):
         self._repository, self._needles = repository, needles
         self._place = ("-f", "-", *filter(None, [commit]), "--", *paths)
         # git makes one pass for each fixed string, but only one for an expression that lists them all.
-        super().__init__(repository, *_GREP, "-P", *self._place, stdin=b"|".join(map(re.escape, needles)) + b"\n")
+        super().__init__(repository, *_GREP, "-P", *self._place, stdin=b"|".join(map(_expression, needles)) + b"\n")
 
     def output(self, timeout: float | None) -> bytes:
         try:
             return super().output(timeout)
         except GitError:
-            # Apple's git is built without Perl's expressions.
+            # Apple's git is built without Perl's expressions. The hits within longer words only cost time.
             fixed = b"\n".join(self._needles) + b"\n"
             return Query(self._repository, *_GREP, "-F", *self._place, stdin=fixed).output(timeout)
 
@@ -84,16 +87,27 @@ def parse_hits(output: bytes, commit: str | None) -> list[Hit]:
 
 def lines_with(path: str, text: bytes, needles: Iterable[bytes]) -> Iterator[Hit]:
     """The hits that `grep` gives for one file."""
-    starts = set()
-    for needle in needles:
-        found = text.find(needle)
-        while 0 <= found < len(text):
-            starts.add(text.rfind(b"\n", 0, found) + 1)
-            found = text.find(needle, _line_end(text, found) + 1)
+    starts = {start for needle in needles for start in line_starts(needle, text)}
     line = counted_to = 0
     for start in sorted(starts):
         line, counted_to = line + text.count(b"\n", counted_to, start), start
         yield Hit(path, line, text[start : _line_end(text, start)])
+
+
+def line_starts(needle: bytes, text: bytes) -> Iterator[int]:
+    """The offsets of the lines that hold a string."""
+    position = text.find(needle)
+    # `re` keeps the compiled expressions, and most texts need none.
+    while position >= 0 and (found := re.compile(_expression(needle)).search(text, position)):
+        yield text.rfind(b"\n", 0, found.start()) + 1
+        position = text.find(needle, _line_end(text, found.start()) + 1)
+
+
+def _expression(needle: bytes) -> bytes:
+    """It starts with the string itself, which lets Python and git skip quickly to each occurrence."""
+    string = re.escape(needle)
+    left = b"(?<![A-Za-z0-9]%b)" % string if needle[:1].isalnum() else b""
+    return string + left + (b"(?![A-Za-z0-9])" if needle[-1:].isalnum() else b"")
 
 
 def _line_end(text: bytes, position: int) -> int:

@@ -21,7 +21,7 @@ def random_history(repo, chance):
         for path in chance.sample(PATHS, 3):
             clashing = [p for p in PATHS if path.startswith(f"{p}/") and not (repo.path / p).is_dir()]
             repo.git("rm", "-rqf", "--ignore-unmatch", "--", path, *clashing)
-            text = b"".join(chance.choice([*WORDS, b"\n", b"\n", b" "]) for _ in range(chance.randrange(12)))
+            text = b"".join(chance.choice([*WORDS, b"\n", b"\n", *[b" "] * 5]) for _ in range(chance.randrange(24)))
             kind = chance.choice(["text", "text", "text", "binary", "link", "none"])
             if kind in ("text", "binary"):
                 repo.write({path: text + (b"\0" if kind == "binary" else b"")})
@@ -51,3 +51,8 @@ def test_searches_and_paths_are_those_of_git_in_any_order_of_commits(tmp_path, m
             assert set(index.paths(commit)) == set(git.list_files(repository, commit))
             hits += len(expected)
     assert hits > 30
+
+
+def test_a_string_is_not_found_within_a_longer_word():
+    text = b"logging\ng.draw()\n@use '_g'\ng2 = big\n"
+    assert [hit.line for hit in git.lines_with("a.js", text, [b"g"])] == [1, 2]
