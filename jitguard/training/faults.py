@@ -7,11 +7,11 @@ from jitguard.changes.texts import Texts
 from jitguard.git.diffs import diff_blobs
 from jitguard.git.patch import Content, FileDiff, Hunk
 
-Place = tuple[str, int]
+FaultyLine = tuple[str, int]
 """A path and a line, counted from 0, as the commit that wrote it left them."""
 
 
-def faulty_lines(texts: Texts, written: Sequence[FileDiff], fixed: Iterable[FileDiff]) -> set[Place]:
+def faulty_lines(texts: Texts, written: Sequence[FileDiff], fixed: Iterable[FileDiff]) -> set[FaultyLine]:
     """The lines that `written` added, and that `fixed` later rewrote or inserted beside.
 
     It compares the two versions of each file directly, so it needs none of the commits between them. A file that
