@@ -1,12 +1,11 @@
 """`gate` and `pre-push`."""
 
 import os
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from jitguard.cli.common import ModelOption, OrderOption, OutputOption, format_by_suffix
+from jitguard.cli.common import CoverageOption, ModelOption, OrderOption, OutputOption, format_by_suffix
 from jitguard.gate.formats import GateFormat
 from jitguard.git.repository import Repository
 
@@ -35,10 +34,7 @@ def gate(
     comment: Annotated[
         bool | None, typer.Option("--comment/--no-comment", help="Keep one comment on the pull request up to date.")
     ] = None,
-    coverage: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="An lcov or Cobertura report, to find new lines that no test ran."),
-    ] = None,
+    coverage: CoverageOption = None,
     order: OrderOption = None,
     model: ModelOption = None,
     output_format: Annotated[
@@ -65,7 +61,7 @@ def gate(
         model_path=model,
         order=order,
         overrides=overrides,
-        coverage=read_coverage(coverage) if coverage else None,
+        coverage=None if coverage is None else read_coverage(coverage),
         host=find_host(os.environ),
         # No other format shows more of a commit than its risk.
         commits_in_full=output_format is GateFormat.JSON,
