@@ -60,6 +60,8 @@ _PAPER = Recipe(Table.change_examples, CHANGE_LAYOUT, PAPER_FEATURES, as_publish
 
 
 class Fitted(NamedTuple):
+    """A fitted model, with its backtest."""
+
     model: Model
     backtest: Backtest | None
 

@@ -59,7 +59,7 @@ class PairFeatures:
             corpus.times[commits] - corpus.created[issues],
             np.searchsorted(corpus.times, corpus.resolved[issues], "right") - commits,
             corpus.fixed_bugs[issues],
-            *(lead(signal, issues, rivals) for signal in (*pairs.contested(), -np.log1p(np.abs(waits)))),
+            *(lead(column, issues, rivals) for column in (*pairs.contested(), -np.log1p(np.abs(waits)))),
             *self._likeness(commits, np.where(best_rival < 0, -1, commits[best_rival])),
             *self._likeness_to_linked(pairs),
             *(column[commits] for column in self._of_commits()),
@@ -113,7 +113,7 @@ class PairFeatures:
 def of_choices(pairs: CandidatePairs) -> Values:
     """How each pair stands among its commit's candidates."""
     everyone = np.ones(len(pairs.commits), np.bool_)
-    return np.column_stack([lead(signal, pairs.commits, everyone) for signal in pairs.contested()])
+    return np.column_stack([lead(column, pairs.commits, everyone) for column in pairs.contested()])
 
 
 def lead(values: Values, groups: Indices, eligible: Values) -> Values:

@@ -23,6 +23,8 @@ def readable(files: Sequence[FileRecord]) -> list[FileRecord]:
 
 
 class Comparison:
+    """Compares each candidate's own diff and message with a fix."""
+
     def __init__(self, search: Search, texts: Blobs, time: int) -> None:
         """`time` is when the code that the fix starts from was committed."""
         self._texts, self._time = texts, time

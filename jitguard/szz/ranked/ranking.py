@@ -29,6 +29,8 @@ _REASONS = (
 
 
 class Ranker:
+    """Ranked SZZ, which scores a fix's candidates and names the likeliest."""
+
     def __init__(self, walker: Walker, repository: Repository, score: Chances, ignored: frozenset[str]) -> None:
         self._ignored = ignored
         self._walker = walker
