@@ -48,12 +48,13 @@ def map_batches(
     progress: Progress = no_progress,
 ) -> Iterator[Result]:
     """Yield one result per item, in order. `work` must be picklable; `joblib.parallel_config` applies."""
-    batches = [items[start : start + batch_size] for start in range(0, len(items), batch_size)]
-    if len(batches) <= 2:
+    starts = range(0, len(items), batch_size)
+    tasks: list[Task] = [partial(_run_and_tidy, work, items[start : start + batch_size]) for start in starts]
+    if len(tasks) <= 2:
         # Starting workers would take longer than the work.
-        results: Iterator[list[Result]] = map(work, batches)
+        results: Iterator[list[Result]] = (task() for task in tasks)
     else:
-        results = (other_workers.get() or _in_joblib)([partial(work, batch) for batch in batches])
+        results = (other_workers.get() or _in_joblib)(tasks)
     done = 0
     if items:
         progress(stage, done, len(items))
@@ -61,6 +62,16 @@ def map_batches(
         yield from batch_results
         done += len(batch_results)
         progress(stage, done, len(items))
+
+
+def _run_and_tidy(work: Callable[[Sequence[Item]], list[Result]], batch: Sequence[Item]) -> list[Result]:
+    """A batch's caches refer to themselves, so only the collector frees them. It is kept from scanning all the rest."""
+    gc.freeze()
+    try:
+        return work(batch)
+    finally:
+        gc.collect()
+        gc.unfreeze()
 
 
 def tasks_ahead(workers: int) -> int:

@@ -1,6 +1,5 @@
 """A project's whole history up to a revision, mined and held for writing."""
 
-import gc
 import hashlib
 from array import array
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -113,8 +112,6 @@ def mine_history(project: Project, revision: str, is_fix: IsFix, progress: Progr
 
 
 def _compute_batch(project: Project, job: CommitJob, fixes: Numbers, frozen: bool, oids: Sequence[str]) -> list[bytes]:
-    # The last batch's caches refer to themselves, and the collector seldom runs.
-    gc.collect()
     # SQLite's log needs memory shared with the writer, which a worker on another machine lacks.
     database = Database.open(project.repository.state_dir, frozen=frozen)
     if database is None:

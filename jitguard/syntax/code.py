@@ -77,6 +77,11 @@ class Code:
         stop = self._stop_at(line)
         return _MARKS[stop.scanner.role_at(stop.offset)] if stop else b""
 
+    def open_after(self, start: int, end: int) -> bytes:
+        """`open_at(end)`, with a stop at `start`, so that reading those lines need not pass the text above again."""
+        self.open_at(start)
+        return self.open_at(end)
+
     @cached_property
     def _plain_text(self) -> bytes:
         text = self.text.removeprefix(BYTE_ORDER_MARK)

@@ -55,9 +55,8 @@ class Restorations:
         file = mined.files[position]
         if mined.commit.is_merge or not mined.commit.parents or file.content != Content.TEXT:
             return []
-        restored = self._texts.blob(file.blob)
         return [
-            _Undone(earlier.commit.oid, there, diff_blobs(self._texts.blob(removed.old_blob), restored))
+            _Undone(earlier.commit.oid, there, diff_blobs(*map(self._texts.blob, (removed.old_blob, file.blob))))
             for earlier in self._named(mined) or self._mirrored(mined, position)
             for there, removed in enumerate(earlier.files)
             if removed.old_path == file.path and removed.old_blob and removed.content == Content.TEXT
