@@ -71,13 +71,19 @@ class Mined:
         database.drop_results_after(kind, agreeing - 1)
         database.set_array(name, flags[:])
 
+    def results(self, kind: str, *, depends_on: object) -> dict[str, bytes]:
+        """By commit, what was kept under the same `depends_on`."""
+        return self.history.database.results(kind, _signature(depends_on))
+
+    def keep_results(self, kind: str, results: dict[str, bytes], *, depends_on: object) -> None:
+        self.history.database.set_results(kind, _signature(depends_on), results)
+        self.history.save()
+
     def compute(
         self, kind: str, job: CommitJob, oids: Sequence[str], *, depends_on: object, stage: str
     ) -> dict[str, bytes]:
         """One result per commit, in parallel, reusing those stored under the same `depends_on`."""
-        inputs = (__version__, depends_on)
-        signature = hashlib.sha256(ascii(inputs).encode()).hexdigest()[:16]
-        results = self.history.database.results(kind, signature)
+        results = self.results(kind, depends_on=depends_on)
         missing = [oid for oid in oids if oid not in results]
         # Workers read the store through their own connections.
         self.history.save()
@@ -86,8 +92,7 @@ class Mined:
         size = max(100, min(1000, len(missing) // 12))
         computed = map_batches(work, missing, batch_size=size, stage=stage, progress=self.progress)
         new = dict(zip(missing, computed, strict=True))
-        self.history.database.set_results(kind, signature, new)
-        self.history.save()
+        self.keep_results(kind, new, depends_on=depends_on)
         results |= new
         return {oid: results[oid] for oid in oids}
 
@@ -109,6 +114,10 @@ def mine_history(project: Project, revision: str, is_fix: IsFix, progress: Progr
         history, new = build_history(repository, paths, commits, is_fix, progress)
         with history:
             yield Mined(project, history, commits, new, progress)
+
+
+def _signature(depends_on: object) -> str:
+    return hashlib.sha256(ascii((__version__, depends_on)).encode()).hexdigest()[:16]
 
 
 def _compute_batch(project: Project, job: CommitJob, fixes: Numbers, frozen: bool, oids: Sequence[str]) -> list[bytes]:

@@ -14,6 +14,7 @@ from jitguard.issues.issue import Issue
 from jitguard.issues.loading import Note, load_issues, no_note
 from jitguard.linking.corrections import with_pinned, without_vetoed
 from jitguard.linking.diff_links import with_reverts_and_merges
+from jitguard.linking.first_look import first_looks
 from jitguard.linking.links import Link, message_links, short_branches
 from jitguard.linking.messages import MessageRules
 from jitguard.linking.names import MESSAGES, parse_linker
@@ -44,15 +45,20 @@ def find_links(
     is_past = bool(issues) and (as_of_tip or mined.tip != find_commit(project.repository, "HEAD"))
     if is_past:
         issues = _resolved_by_then(mined, issues, note)
-    links = []
-    if MESSAGES in names:
-        links = message_links(mined.history, mined.commits, MessageRules(project.settings.fixes))
-        links = without_vetoed(mined, with_reverts_and_merges(mined, links))
+    links = _without_issues(mined) if MESSAGES in names else []
     if issues:
         links = _with_issues(mined, issues, names, links, note, is_past)
     links = with_pinned(mined, links, {issue.key: issue.created for issue in issues})
     order = {commit.oid: position for position, commit in enumerate(mined.commits)}
     return sorted(links, key=lambda link: order[link.commit])
+
+
+def _without_issues(mined: Mined) -> list[Link]:
+    looks = first_looks(mined)
+    said = {oid: look.evidence for oid, look in looks.items()}
+    digests = {oid: look.digests for oid, look in looks.items()}
+    links = message_links(mined.history, mined.commits, MessageRules(mined.project.settings.fixes), said)
+    return without_vetoed(mined, with_reverts_and_merges(mined, links, digests))
 
 
 def _resolved_by_then(mined: Mined, issues: Sequence[Issue], note: Note) -> list[Issue]:

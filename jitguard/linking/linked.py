@@ -1,17 +1,20 @@
 """Open, mine and link: how every command that learns from a history gets it."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+from jitguard.changes.records import CommitRecord
 from jitguard.errors import JitguardError
 from jitguard.git.commits import resolve
 from jitguard.history.mined import Mined, mine_history
 from jitguard.issues.loading import Note, load_issues, no_note, origin, sync_tracker
 from jitguard.linking.advice import suggest_tracker
+from jitguard.linking.first_look import FirstLook, keep_looks
 from jitguard.linking.fixes import find_links
-from jitguard.linking.links import Link, first_guess
+from jitguard.linking.links import Link
+from jitguard.linking.messages import MessageRules
 from jitguard.linking.names import MESSAGES, parse_linker
 from jitguard.parallel import Progress, no_progress
 from jitguard.project import Project
@@ -27,11 +30,20 @@ class Linking(NamedTuple):
     """Whether to sync a tracker that only the settings name, or else to suggest one."""
 
 
-def mined_history(
-    project: Project, revision: str = "HEAD", progress: Progress = no_progress
-) -> AbstractContextManager[Mined]:
+@contextmanager
+def mined_history(project: Project, revision: str = "HEAD", progress: Progress = no_progress) -> Iterator[Mined]:
     """The history up to a revision, mined but not linked."""
-    return mine_history(project, revision, first_guess(project), progress)
+    messages, looks = MessageRules(project.settings.fixes), {}
+
+    def is_fix(record: CommitRecord) -> bool:
+        """`first_guess`, whose work is kept for linking."""
+        look = looks[record.commit.oid] = FirstLook.at(record, messages)
+        return look.evidence is not None and not record.commit.is_merge
+
+    with mine_history(project, revision, is_fix, progress) as mined:
+        keep_looks(mined, looks)
+        looks.clear()
+        yield mined
 
 
 @contextmanager

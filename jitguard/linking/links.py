@@ -1,6 +1,6 @@
 """The commits of a history that are bug fixes, from their messages and what they changed."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -52,14 +52,16 @@ def own_evidence(mined: CommitRecord, messages: MessageRules) -> Evidence | None
     return messages.evidence(mined.commit.message, diff_inputs(mined.files))
 
 
-def inherited_evidence(merge: Commit, branch: Sequence[CommitRecord], messages: MessageRules) -> dict[str, Evidence]:
+def message_evidence(mined: CommitRecord, messages: MessageRules) -> Evidence | None:
+    """Why a commit's message tells of a fix: its own or, for a merge, its branch's."""
+    return messages.merge_evidence(mined.commit.message) if mined.commit.is_merge else own_evidence(mined, messages)
+
+
+def _inherited_evidence(
+    merge: Commit, evidence: Evidence, branch: Sequence[CommitRecord], messages: MessageRules
+) -> dict[str, Evidence]:
     """The commits of a short branch that are fixes only by their merge's word, by id."""
-    evidence = messages.merge_evidence(merge.message)
-    if evidence is None:
-        return {}
     works = [mined for mined in branch if _may_fix(mined, messages)]
-    if any(own_evidence(mined, messages) for mined in works):
-        return {}
     works = [mined for mined in works if not messages.rules_out(mined.commit.message)]
     if len(works) > 1:
         # The other commits prepare for the fix, or tidy up after it.
@@ -73,20 +75,30 @@ def inherited_evidence(merge: Commit, branch: Sequence[CommitRecord], messages: 
     return {mined.commit.oid: inherited for mined in works}
 
 
-def message_links(history: History, commits: Sequence[Commit], messages: MessageRules) -> list[Link]:
-    """The fixes among `commits`, which are all in `history`, in their order."""
+def message_links(
+    history: History,
+    commits: Sequence[Commit],
+    messages: MessageRules,
+    said: Mapping[str, Evidence | None] | None = None,
+) -> list[Link]:
+    """The fixes among `commits`, which are all in `history`, in their order.
+
+    `said` has each one's `message_evidence`, if that is known already.
+    """
     by_number = {history.mined_number(commit.oid): commit for commit in commits}
 
     def mined(number: int) -> CommitRecord:
         return CommitRecord(by_number[number], history.files(number))
 
-    found: dict[str, Evidence] = {}
-    for number, commit in by_number.items():
-        if not commit.is_merge and (evidence := own_evidence(mined(number), messages)):
-            found[commit.oid] = evidence
-    for merge, branch in short_branches(history, [c for c in commits if not updates_a_branch(c.message)]):
-        if messages.merge_evidence(merge.message):
-            found |= inherited_evidence(merge, [mined(n) for n in branch if n in by_number], messages)
+    said = said or {commit.oid: message_evidence(mined(number), messages) for number, commit in by_number.items()}
+    found = {commit.oid: said[commit.oid] for commit in commits if not commit.is_merge}
+    for merge, branch in short_branches(
+        history, [c for c in commits if c.is_merge and not updates_a_branch(c.message)]
+    ):
+        works = [n for n in branch if n in by_number and not by_number[n].is_merge]
+        if (evidence := said[merge.oid]) and not any(said[by_number[n].oid] for n in works):
+            whole = [mined(n) for n in branch if n in by_number]
+            found |= _inherited_evidence(merge, evidence, whole, messages)
     return [
         Link(commit.oid, evidence.issue, evidence.method, evidence.text, evidence.introducers)
         for commit in commits

@@ -7,11 +7,12 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
+from jitguard.changes.records import FileRecord
 from jitguard.git.commits import Commit, find_commit
 from jitguard.git.repository import Repository
 from jitguard.history.store import History
 from jitguard.linking.links import Link, branch_commits, changes_production_code
-from jitguard.linking.undoing import Footprint, mirrored, shape_of, telling_files, undoes
+from jitguard.linking.undoing import ShapeDigests, shape_digests, telling_files, undoes
 
 MAX_COMPARED = 20
 """Of the earlier commits with the right shape, only the latest are read."""
@@ -44,15 +45,24 @@ def announces_revert(subject: str) -> bool:
 
 def named_as_reverted(repository: Repository, message: str) -> list[str]:
     """The commits in git's sentence "This reverts commit ...". They need not be ancestors."""
-    return [oid for name in re.findall(_SENTENCE, message) if (oid := find_commit(repository, name))]
+    names = re.findall(_SENTENCE, message) if "this reverts" in message.lower() else []
+    return [oid for name in names if (oid := find_commit(repository, name))]
 
 
-def find_reverts(repository: Repository, history: History, commits: Iterable[Commit]) -> dict[str, Revert]:
-    """The reverts among `commits`, by id. The commits are all in `history`, and come parents first."""
+def find_reverts(
+    repository: Repository,
+    history: History,
+    commits: Iterable[Commit],
+    digests: Mapping[str, ShapeDigests] | None = None,
+) -> dict[str, Revert]:
+    """The reverts among `commits`, by id. The commits are all in `history`, and come parents first.
+
+    `digests` has those of each commit, if they are known already.
+    """
     search = _RevertFinder(repository, history)
     for commit in commits:
         if not commit.is_merge:
-            search.add(commit)
+            search.add(commit, digests[commit.oid] if digests else shape_digests(_files(history, commit)))
     return search.reverts
 
 
@@ -70,13 +80,12 @@ def reverted_by(history: History, reverts: Mapping[str, Revert]) -> dict[str, li
 
 def with_reverts(
     links: Iterable[Link],
-    repository: Repository,
+    reverts: Mapping[str, Revert],
     history: History,
     commits: Sequence[Commit],
     may_fix: Callable[[Commit], bool],
 ) -> list[Link]:
     """The links with every true revert, and without reapplications and reverts of what is no ancestor."""
-    reverts = find_reverts(repository, history, commits)
     kept = {link.commit: link for link in links if link.method != "revert" or link.commit in reverts}
     for commit in commits:
         if (revert := reverts.get(commit.oid)) is None:
@@ -92,11 +101,15 @@ def with_reverts(
         elif (
             (revert.is_announced or revert.is_whole)
             and may_fix(commit)
-            and changes_production_code(history.files(history.mined_number(commit.oid)))
+            and changes_production_code(_files(history, commit))
         ):
             evidence = f"{'undoes' if revert.is_whole else 'reverts'} {revert.reverted[0][:10]}"
             kept[commit.oid] = Link(commit.oid, link.issue if link else None, "revert", evidence, revert.reverted)
     return list(kept.values())
+
+
+def _files(history: History, commit: Commit) -> list[FileRecord]:
+    return history.files(history.mined_number(commit.oid))
 
 
 def _is_prompt(commit: Commit, earlier: Commit) -> bool:
@@ -115,12 +128,10 @@ class _RevertFinder:
         self._by_shape: dict[int, list[Commit]] = defaultdict(list)
         self._by_subject: dict[str, list[Commit]] = defaultdict(list)
 
-    def add(self, commit: Commit) -> None:
-        files = self._history.files(self._history.mined_number(commit.oid))
-        shape = shape_of(telling_files(files))
+    def add(self, commit: Commit, digests: ShapeDigests) -> None:
         named = [oid for oid in named_as_reverted(self._repository, commit.message) if self._precedes(oid, commit)]
-        undone = next(self._undone(commit, shape), None)
-        if reverted := named or ([undone] if undone else self._quoted(commit, shape)):
+        undone = next(self._undone(commit, digests.mirrored), None)
+        if reverted := named or ([undone] if undone else self._quoted(commit)):
             earlier = [self.reverts.get(oid) for oid in reverted]
             undone_reverts = [revert for revert in earlier if revert and not revert.is_reapplication]
             self.reverts[commit.oid] = Revert(
@@ -130,30 +141,28 @@ class _RevertFinder:
                 is_whole=undone in reverted,
                 is_reapplication=len(undone_reverts) == len(earlier),
             )
-        # A hash, since the shapes of a long history would fill the memory. `undoes` compares the shapes themselves.
-        self._by_shape[hash(shape)].append(commit)
+        self._by_shape[digests.own].append(commit)
         self._by_subject[re.sub(_REQUEST_NUMBER, "", commit.subject)].append(commit)
 
-    def _undone(self, commit: Commit, shape: frozenset[Footprint]) -> Iterator[str]:
+    def _undone(self, commit: Commit, mirrored: int) -> Iterator[str]:
         """The ancestors whose mirror image the commit is, newest first."""
-        for earlier in islice(reversed(self._by_shape.get(hash(mirrored(shape)), [])), MAX_COMPARED):
+        for earlier in islice(reversed(self._by_shape.get(mirrored, [])), MAX_COMPARED):
             is_plausible = (
                 announces_revert(commit.subject) or earlier.oid in self.reverts or _is_prompt(commit, earlier)
             )
             if is_plausible and self._precedes(earlier.oid, commit):
-                later_files, earlier_files = (
-                    telling_files(self._history.files(self._history.mined_number(one.oid))) for one in (commit, earlier)
-                )
+                later_files, earlier_files = (telling_files(_files(self._history, one)) for one in (commit, earlier))
                 if undoes(later_files, earlier_files, self._lines):
                     yield earlier.oid
 
-    def _quoted(self, commit: Commit, shape: frozenset[Footprint]) -> list[str]:
+    def _quoted(self, commit: Commit) -> list[str]:
         """The ancestor in `Revert "subject"`, for a revert that met conflicts and whose commit id is lost."""
         quoted = re.match(_QUOTED_SUBJECT, commit.subject)
         namesakes = self._by_subject.get(re.sub(_REQUEST_NUMBER, "", quoted[1]), []) if quoted else []
         for earlier in reversed(namesakes):
-            paths = {file.path for file in self._history.files(self._history.mined_number(earlier.oid))}
-            if self._precedes(earlier.oid, commit) and any(file.old_path in paths for file in shape):
+            paths = {file.path for file in _files(self._history, earlier)}
+            own = telling_files(_files(self._history, commit))
+            if self._precedes(earlier.oid, commit) and any(file.old_path in paths for file in own):
                 return [earlier.oid]
         return []
 

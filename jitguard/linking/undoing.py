@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
+from zlib import crc32
 
 from jitguard.changes.records import FileRecord
 from jitguard.git.patch import Content
@@ -22,6 +23,13 @@ class Footprint(NamedTuple):
 
     def mirrored(self) -> "Footprint":
         return Footprint(self.path, self.old_path, self.added, self.deleted)
+
+
+class ShapeDigests(NamedTuple):
+    """Stand-ins for the shapes of a commit and of its revert, since those of a long history would fill the memory."""
+
+    own: int
+    mirrored: int
 
 
 class _EditText(NamedTuple):
@@ -45,6 +53,19 @@ def shape_of(files: Iterable[FileRecord]) -> frozenset[Footprint]:
 def mirrored(shape: Iterable[Footprint]) -> frozenset[Footprint]:
     """The shape that a revert of such a change has."""
     return frozenset(file.mirrored() for file in shape)
+
+
+def shape_digests(files: Sequence[FileRecord]) -> ShapeDigests:
+    """Of a commit's files. Equal digests only suggest equal shapes, which `undoes` compares itself."""
+    telling = telling_files(files)
+    return ShapeDigests(
+        sum(_digest(file.old_path, file.path, file.deleted, file.added) for file in telling),
+        sum(_digest(file.path, file.old_path, file.added, file.deleted) for file in telling),
+    )
+
+
+def _digest(*footprint: object) -> int:
+    return crc32(ascii(footprint).encode())
 
 
 def undoes(later: Sequence[FileRecord], earlier: Sequence[FileRecord], read: ReadLines) -> bool:

@@ -41,7 +41,7 @@ def fix_chance(description: Description, diff: DiffInputs | None = None, weights
     """
     inputs = message_inputs(description)
     inputs.update(diff or {NO_DIFF: 1})
-    return 1 / (1 + exp(-weighted_sum(weights or _shipped_weights(), inputs)))
+    return 1 / (1 + exp(-weighted_sum(weights or shipped_weights(), inputs)))
 
 
 def message_inputs(description: Description) -> dict[str, float]:
@@ -130,7 +130,7 @@ def _shared(part: str, terms: Iterable[str]) -> dict[str, float]:
 
 
 @cache
-def _shipped_weights() -> dict[str, float]:
+def shipped_weights() -> dict[str, float]:
     import json
 
     with open(shipped("models", FILE_NAME), "rb") as stream:

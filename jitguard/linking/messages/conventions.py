@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from jitguard.linking.messages.words import remembered
+
 _FIX_TYPES = frozenset("fix fixes fixed bug bugfix hotfix".split())
 _FEATURE_TYPES = frozenset("feat feature enh impr improv improvement".split())
 _UPKEEP_TYPES = frozenset(
@@ -71,6 +73,7 @@ def declared_type(title: str) -> Declared | None:
     return None
 
 
+@remembered
 def closing_reference(text: str) -> Closing | None:
     """The first footer or phrase that closes an issue, in the forms of GitHub, GitLab, Azure, Linear and Launchpad."""
     lowered = text.lower()
@@ -89,6 +92,7 @@ def closing_reference(text: str) -> Closing | None:
     return max(closings, key=lambda closing: closing.says_fix, default=None)
 
 
+@remembered
 def without_references(title: str) -> str:
     """A title without "Fixes #12" and "Bug 12", with which some projects start every title, whatever the issue was."""
     if not any(map(str.isdigit, title)):

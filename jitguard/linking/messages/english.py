@@ -2,7 +2,7 @@
 
 import re
 
-from jitguard.linking.messages.words import clauses_of, spaced, words_of
+from jitguard.linking.messages.words import clauses_of, remembered, spaced, words_of
 
 FIX_VERBS = frozenset("fix fixes fixed fixing fixup fixups".split())
 _BUG_WORDS = frozenset("bug bugs bugfix bugfixes bug-fix hotfix defect".split())
@@ -43,6 +43,7 @@ _NOT_KEYWORDS = (
 )
 
 
+@remembered
 def keyword_in(title: str) -> str | None:
     """The first word such as "fix" or "bug", unless it only describes a thing, as in "a fixed size"."""
     lowered = spaced(title)
@@ -51,6 +52,7 @@ def keyword_in(title: str) -> str | None:
     return next((word for word in re.findall(r"\w+", re.sub(_NOT_KEYWORDS, " ", lowered)) if word in KEYWORDS), None)
 
 
+@remembered
 def symptom_in(title: str) -> str | None:
     """The first words that describe a bug without saying "fix"."""
     if word := next((word for word in words_of(title) if word in _SYMPTOMS), None):
@@ -59,6 +61,7 @@ def symptom_in(title: str) -> str | None:
     return phrase[0] if phrase else None
 
 
+@remembered
 def failure_in(text: str) -> str | None:
     return next((word for word in words_of(text) if word in FAILURES), None)
 
@@ -73,6 +76,7 @@ def is_guarding(title: str) -> bool:
     return not _GUARDS.isdisjoint(words_of(title))
 
 
+@remembered
 def is_feature(title: str) -> bool:
     """Whether the title, or what follows its prefix, starts with a verb such as "add", before any word of fixing."""
     # A word before a colon names a component, as in "update: handle an empty list".

@@ -1,9 +1,14 @@
 """Splitting a title into words."""
 
 import re
+from functools import lru_cache
 
 # Chinese, Japanese and Thai have no spaces, and Korean joins its endings to Latin words.
 _UNSPACED = r"([^\x00-\u0dff\u1e00-\u1fff]+)"
+
+
+remembered = lru_cache(16)
+"""For what many rules ask about the same message. Callers must leave the answer as it is."""
 
 
 def spaced(text: str) -> str:
@@ -12,6 +17,7 @@ def spaced(text: str) -> str:
     return text if text.isascii() else re.sub(_UNSPACED, r" \1 ", text.replace("\u2019", "'"))
 
 
+@remembered
 def words_of(text: str) -> list[str]:
     """The words in lower case. Hyphens and apostrophes within a word are kept."""
     return re.findall(r"\w+(?:['-]\w+)*", spaced(text))
