@@ -90,9 +90,16 @@ class AnnotationGraph:
 
         Keys are hashes, so the caller checks the revision that it picks.
         """
-        low, high = _key(path, blob or "0"), _key(path, blob or "fffffff")
-        rows = self._database.execute("SELECT id FROM revisions WHERE key BETWEEN ? AND ?", (low, high))
+        rows = self._database.execute("SELECT id FROM revisions WHERE key BETWEEN ? AND ?", _keys(path, blob))
         return [revision_id for (revision_id,) in rows]
+
+    def commits_by_size(self, path: str) -> dict[tuple[int, int], list[int]]:
+        """The commits that may have changed a path, newest first, by the lines that they added and deleted there."""
+        query = "SELECT id, added, deleted FROM revisions WHERE key BETWEEN ? AND ?"
+        found: dict[tuple[int, int], list[int]] = {}
+        for revision_id, added, deleted in sorted(self._database.execute(query, _keys(path, None)), reverse=True):
+            found.setdefault((added, deleted), []).append(revision_id >> FILE_BITS)
+        return found
 
     def count(self, content: Content) -> int:
         """The revisions that are not text for that reason."""
@@ -192,6 +199,11 @@ def _apply(own: int, before: Numbers, spans: Iterable[Sequence[int]]) -> Numbers
 
 def _key(path: str, blob: str) -> int:
     return zlib.crc32(encode(path)) << 28 | int(blob[:7], 16)
+
+
+def _keys(path: str, blob: str | None) -> tuple[int, int]:
+    """The lowest and the highest key of that blob, or of any, at a path."""
+    return _key(path, blob or "0"), _key(path, blob or "fffffff")
 
 
 def _to_row(revision: Revision) -> RevisionRow:

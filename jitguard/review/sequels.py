@@ -117,15 +117,17 @@ class _RecentGraph(StoredGraph):
         super().__init__(mined.history)
         self._project = mined.project
         self._recent = {commit.oid for commit in mined.commits}
+        self._older: dict[str, CommitRecord] = {}
 
     def origins(self, questions: Sequence[Question]) -> list[dict[int, Origin]]:
         answers = (self._origins(*question) if question.oid in self._recent else {} for question in questions)
         return [{line: place for line, place in places.items() if place.commit in self._recent} for places in answers]
 
-    def _read(self, oid: str) -> CommitRecord:
+    def mined(self, oid: str) -> CommitRecord:
         if oid in self._recent:
-            return super()._read(oid)
+            return super().mined(oid)
         # A revert may name an older commit, which an excerpt lacks.
-        repository = self._project.repository
-        (record,) = mine(repository, self._project.settings.paths, read_commits(repository, [oid]))
-        return record
+        if oid not in self._older:
+            repository = self._project.repository
+            (self._older[oid],) = mine(repository, self._project.settings.paths, read_commits(repository, [oid]))
+        return self._older[oid]

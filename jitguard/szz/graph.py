@@ -58,12 +58,13 @@ class StoredGraph:
 
     def __init__(self, history: History) -> None:
         self._history = history
-        self.mined = lru_cache(512)(self._read)
+        # No cache refers back to this object, so they are freed with it, without the garbage collector.
+        self._records = lru_cache(512)(lambda oid: history.mined(history.mined_number(oid)))
         self._header = lru_cache(None)(history.commit)
-        self._sizes = lru_cache(1024)(self._changes_by_size)
+        self._sizes = lru_cache(1024)(history.graph.commits_by_size)
 
-    def _read(self, oid: str) -> CommitRecord:
-        return self._history.mined(self._history.mined_number(oid))
+    def mined(self, oid: str) -> CommitRecord:
+        return self._records(oid)
 
     def origins(self, questions: Sequence[Question]) -> list[dict[int, Origin]]:
         return [self._origins(*question) for question in questions]
@@ -93,13 +94,6 @@ class StoredGraph:
             self._header(n) for n in self._sizes(file.old_path).get((file.deleted, file.added), ()) if n < number
         ]
         return [commit.oid for commit in earlier if not commit.is_merge]
-
-    def _changes_by_size(self, path: str) -> dict[tuple[int, int], list[int]]:
-        """The numbers of the commits that changed a path, newest first, by the lines that they added and deleted."""
-        graph, found = self._history.graph, defaultdict(list)
-        for revision in map(graph.revision, sorted(graph.versions(path, None), reverse=True)):
-            found[revision.file.added, revision.file.deleted].append(revision.commit)
-        return found
 
     def _revision(self, oid: str, position: int) -> Revision:
         return self._history.graph.revision(self._history.mined_number(oid) << FILE_BITS | position)

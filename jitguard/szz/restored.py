@@ -1,6 +1,5 @@
 """Lines that a revert or a reapplication only put back, and where they stood before they were taken out."""
 
-from functools import lru_cache
 from typing import NamedTuple
 
 from jitguard.changes.records import CommitRecord
@@ -38,14 +37,16 @@ class Restorations:
     def __init__(self, repository: Repository, graph: Graph) -> None:
         self._repository, self._graph = repository, graph
         self._texts = Blobs(repository)
-        self._undone = lru_cache(4096)(self._find_undone)
+        self._undone: dict[tuple[str, int], list[_Undone]] = {}
 
     def removal(self, oid: str, position: int, line: int) -> Removal | None:
         """The removal that an added line undoes.
 
         None if the line is the commit's own work, as in a reapplication that also corrects something.
         """
-        for undone in self._undone(oid, position):
+        if (oid, position) not in self._undone:
+            self._undone[oid, position] = self._find_undone(oid, position)
+        for undone in self._undone[oid, position]:
             if (earlier := _line_before(undone.differences, line)) is not None:
                 return Removal(undone.commit, undone.position, earlier)
         return None
