@@ -75,7 +75,7 @@ class Side:
         keys = b"\n".join(code).translate(None, SPACES).split(b"\n")
         lines = [line for line, key in enumerate(keys, start) if key]
         self.code.update(enumerate(code, start))
-        self.imports.update(imports_of(self.version.language).among(code, start, lambda: self.raw_lines))
+        self.imports.update(imports_of(self.version.language).among(code, start, self.version))
         self.keys.update(zip(lines, filter(None, keys), strict=True))
         self.comments += len(keys) - len(lines)
         return lines

@@ -124,17 +124,21 @@ class ChangeReader:
             language = language_of(diff.path, new_text or old_text) or PLAIN
             old, new = live_code(old_text, language), live_code(new_text, language)
             may_arrive = diff.path != diff.old_path or (old_text and not language_of(diff.old_path, old_text))
+            plain = None
             if may_arrive and self._sort_old(diff, before).kind is not FileKind.SOURCE:
                 # Code that was never scored goes live.
                 spans = [Span(0, 0, 0, new.text.count(b"\n"))]
             else:
+                if sum(hunk.old_count + hunk.new_count for hunk in diff.hunks) <= min(may_add, may_remove):
+                    # The hunks are nearly always the spans, and once they are read, that is quick to confirm.
+                    plain = FileEdits(position, [hunk.span for hunk in diff.hunks], old, new)
                 spans = code_spans(diff.hunks, old, new)
             added, removed = sum(span.new_count for span in spans), sum(span.old_count for span in spans)
             if removed > may_remove:
                 spans, removed = [span._replace(old_count=0) for span in spans], 0
             if added <= may_add:
                 may_add, may_remove = may_add - added, may_remove - removed
-                edits[position] = FileEdits(position, spans, old, new)
+                edits[position] = plain if plain and plain.hunks == spans else FileEdits(position, spans, old, new)
         edits = dict(sorted(edits.items()))
         match_edits(list(edits.values()))
         return edits

@@ -13,7 +13,7 @@ def code_spans(hunks: Sequence[Hunk], old: Code, new: Code) -> list[Span]:
     for hunk, following in zip(hunks, [*hunks[1:], None], strict=False):
         spans.append(hunk.span)
         old_end, new_end = hunk.old_start + hunk.old_count, hunk.new_start + hunk.new_count
-        if old.text and new.text and old.open_after(hunk.old_start, old_end) != new.open_after(hunk.new_start, new_end):
+        if old.text and new.text and old.open_at(old_end) != new.open_at(new_end):
             length = (following.old_start if following else old.text.count(b"\n")) - old_end
             before, after = old.lines(old_end, old_end + length), new.lines(new_end, new_end + length)
             spans += [Span(old_end + start, count, new_end + start, count) for start, count in _runs(before, after)]

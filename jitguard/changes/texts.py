@@ -1,6 +1,6 @@
 """Both versions of a changed file, read from git as seldom as possible."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from jitguard.git.patch import Content, FileDiff, Hunk
 from jitguard.git.repository import Repository
@@ -20,7 +20,12 @@ class Texts:
         self._cached_bytes = 0
 
     def old(self, diff: FileDiff) -> bytes:
-        return self.blob(diff.old_blob) if diff.content == Content.TEXT else self._head(diff.old_blob)
+        if diff.content != Content.TEXT:
+            return self._head(diff.old_blob)
+        if not diff.blob and diff.hunks:
+            # The diff shows all of a deleted file.
+            return diff.hunks[0].removed + b"\n"
+        return self.blob(diff.old_blob)
 
     def new(self, diff: FileDiff) -> bytes:
         """A file's text after the change.
@@ -55,8 +60,9 @@ class Texts:
         return text
 
 
-def _patched(old: bytes, hunks: Iterable[Hunk]) -> bytes:
-    lines = old.split(b"\n")
+def _patched(old: bytes, hunks: Sequence[Hunk]) -> bytes:
+    # The last piece is all that follows the last hunk.
+    lines = old.split(b"\n", hunks[-1].old_start + hunks[-1].old_count if hunks else 0)
     pieces: list[bytes] = []
     done = 0
     for hunk in hunks:
@@ -64,4 +70,4 @@ def _patched(old: bytes, hunks: Iterable[Hunk]) -> bytes:
         if hunk.new_count:
             pieces.append(hunk.added)
         done = hunk.old_start + hunk.old_count
-    return b"\n".join([*pieces, *lines[done:-1], b""])
+    return b"\n".join([*pieces, lines[-1]])

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 from operator import attrgetter
 from typing import NamedTuple
@@ -16,6 +16,7 @@ from jitguard.syntax.lexing.scanner import Scanner, Stretch
 SPACES = b" \t\r\f\v"
 WORD = re.compile(rb"([A-Za-z_\x80-\xff][\w\x80-\xff]*)")
 
+_LINE = attrgetter("line")
 _MARKS = {Role.CODE: b"", Role.COMMENT: b"#", Role.STRING: b'"', Role.QUOTED: b'"', Role.MARKUP: b"<"}
 
 
@@ -70,17 +71,21 @@ class Code:
         start = _offset_below(self.text, 0, line)
         return b"" if start is None else self.text[start : self.text.find(b"\n", start) + 1 or None].rstrip(b"\r\n")
 
+    def raw_lines_above(self, line: int) -> Iterator[bytes]:
+        """The lines above one as they are written, nearest first. A notebook has none, being written as JSON."""
+        stop = self._stop_at(line) if self.language.name != NOTEBOOK.name else None
+        end = stop.offset - 1 if stop else -1
+        while end >= 0:
+            start = self._plain_text.rfind(b"\n", 0, end) + 1
+            yield self._plain_text[start:end]
+            end = start - 1
+
     def open_at(self, line: int) -> bytes:
         """What covers the start of a line: b"#" a comment, b'"' a string, b"<" markup, b"" nothing."""
         if self.language.name == NOTEBOOK.name:
             return self._notebook[line].mark if line < len(self._notebook) else b""
         stop = self._stop_at(line)
         return _MARKS[stop.scanner.role_at(stop.offset)] if stop else b""
-
-    def open_after(self, start: int, end: int) -> bytes:
-        """`open_at(end)`, with a stop at `start`, so that reading those lines need not pass the text above again."""
-        self.open_at(start)
-        return self.open_at(end)
 
     @cached_property
     def _plain_text(self) -> bytes:
@@ -101,7 +106,7 @@ class Code:
         return [_Stop(0, 0, Scanner(text, mode_of(name)))]
 
     def _stop_at(self, line: int) -> _Stop | None:
-        above = self._stops[bisect_right(self._stops, line, key=attrgetter("line")) - 1]
+        above = self._stops[bisect_right(self._stops, line, key=_LINE) - 1]
         if above.line == line:
             return above
         offset = _offset_below(self._plain_text, above.offset, line - above.line)
@@ -113,7 +118,7 @@ class Code:
         return stop
 
     def _remember(self, stop: _Stop) -> None:
-        index = bisect_right(self._stops, stop.line, key=attrgetter("line"))
+        index = bisect_right(self._stops, stop.line, key=_LINE)
         if self._stops[index - 1].line != stop.line:
             self._stops.insert(index, stop)
 
@@ -148,8 +153,8 @@ def compiled(pattern: bytes) -> re.Pattern[bytes]:
 
 def _offset_below(text: bytes, offset: int, lines: int) -> int | None:
     """The start of the line that lies some lines below an offset, if there is one."""
-    stride = 16
-    while lines > 8 and stride and offset < len(text):
+    stride = 32
+    while lines > 4 and stride and offset < len(text):
         # Counting the breaks in a stretch is far faster than finding each.
         end = offset + lines * stride
         passed = text.count(b"\n", offset, end)

@@ -62,7 +62,9 @@ def is_binary_data(text: bytes) -> bool:
 
 def is_minified(code: Code) -> bool:
     """Whether many lines of code are very long. A long string or one long table in a written file is not enough."""
-    if len(code.text) <= _MINIFIED_LINE_BYTES * max(10, code.text.count(b"\n")):
+    # Counting the lines at its start clears most files.
+    size, start = len(code.text), len(code.text) // 5
+    if any(size <= _MINIFIED_LINE_BYTES * max(10, code.text.count(b"\n", 0, end)) for end in (start, size)):
         return False
     lengths = [len(line) for line in code.lines(0, code.text.count(b"\n") + 1) if line.strip()]
     return 4 * sum(length > _MINIFIED_LINE_BYTES for length in lengths) >= len(lengths) > 0

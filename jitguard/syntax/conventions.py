@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 
@@ -55,6 +56,7 @@ class PathNames:
         *folders, self._name = path.lower().split("/")
         self._folders = _above_packages(folders)
 
+    @cached_property
     def vendored(self) -> Convention | None:
         # CocoaPods' folder has a capital; `pods` is common in code about Kubernetes.
         if "/Pods/" in f"/{self._path}":
@@ -72,9 +74,14 @@ class PathNames:
                 return Convention(f"it is under {folder}/", is_sure)
         return None
 
+    @cached_property
     def generated(self) -> Convention | None:
-        ending = next((ending for ending in _GENERATED_ENDINGS if self._name.endswith(ending)), None)
+        ending = next(filter(self._name.endswith, _GENERATED_ENDINGS), None)
         return Convention(f"its name ends in {ending}") if ending else self._under(_GENERATED)
+
+    @cached_property
+    def test_if_code(self) -> Convention | None:
+        return self.test(is_code=True)
 
     def test(self, *, is_code: bool) -> Convention | None:
         folders, name = self._folders, self._path.rpartition("/")[2]

@@ -1,10 +1,12 @@
 """Which lines of code only import something."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
+from itertools import islice
 from typing import NamedTuple
 
+from jitguard.syntax.code import Code, compiled
 from jitguard.syntax.languages import Language
 
 _LONGEST_LIST = 300
@@ -46,10 +48,12 @@ class Imports(NamedTuple):
         statements = (part.strip() for part in code.split(b";")[1:])
         return all(self.statement.match(part + b";") for part in statements if part)
 
-    def among(self, code: Sequence[bytes], start: int, raw_lines: Callable[[], Sequence[bytes]]) -> list[int]:
-        """The imports among the `code` of the lines from `start`, counting each line of a list of them."""
+    def among(self, code: Sequence[bytes], start: int, version: Code) -> list[int]:
+        """The imports among the `code` of the lines from `start` of a version, counting each line of a list of them."""
+        in_list = bool(start and self.opening) and self._is_in_list(version.raw_lines_above(start))
+        if not in_list and not any(map(self.statement.match, map(bytes.lstrip, code))):
+            return []
         found = []
-        in_list = bool(start and self.opening) and self._is_in_list(raw_lines(), start)
         for line, text in enumerate(code, start):
             if in_list or self.starts(text):
                 found.append(line)
@@ -59,11 +63,11 @@ class Imports(NamedTuple):
     def _opens(self, line: bytes) -> bool:
         return self.opening is not None and self.opening.fullmatch(_without_comment(line)) is not None
 
-    def _is_in_list(self, lines: Sequence[bytes], start: int) -> bool:
-        for line in reversed(lines[max(0, start - _LONGEST_LIST) : start]):
+    def _is_in_list(self, above: Iterable[bytes]) -> bool:
+        for line in filter(None, islice(above, _LONGEST_LIST)):
             if self._opens(line):
                 return True
-            if _closes(line) or not re.fullmatch(_ENTRY, _without_comment(line)):
+            if _closes(line) or not compiled(_ENTRY).fullmatch(_without_comment(line)):
                 return False
         return False
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from enum import StrEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 from jitguard.settings import PathSettings
@@ -46,8 +47,10 @@ _NO_CODE = Sorting(FileKind.OTHER, "it is not in a programming language that jit
 _BINARY = Sorting(FileKind.OTHER, "it is binary")
 _MARKED_KINDS = {"vendored": FileKind.VENDORED, "generated": FileKind.GENERATED, "documentation": FileKind.DOCS}
 _NEVER_SCRIPTS = frozenset(
-    "md rst txt adoc html htm xml json yml yaml toml ini cfg properties csv css scss po pot svg png jpg gif".split()
+    "md rst txt adoc html htm xml json yml yaml toml ini cfg properties csv css scss po pot svg png jpg gif "
+    "jar zip gz class pdf".split()
 )
+_names_of = lru_cache(4096)(PathNames)
 
 
 class Sorter:
@@ -69,18 +72,18 @@ class Sorter:
             return Sorting(FileKind.TEST, "`paths.tests` names it")
         if self._is_source(path):
             return _not_text(path, text()) or SOURCE
-        names, marked = PathNames(path), marks(path)
+        names, marked = _names_of(path), marks(path)
         for mark, kind in _MARKED_KINDS.items():
             if marked.get(mark):
                 return Sorting(kind, f"it has the attribute linguist-{mark}")
-        if marked.get("vendored") is None and (convention := names.vendored()):
+        if marked.get("vendored") is None and (convention := names.vendored):
             return _by_convention(FileKind.VENDORED, convention)
-        if marked.get("generated") is None and (convention := names.generated()):
+        if marked.get("generated") is None and (convention := names.generated):
             return _by_convention(FileKind.GENERATED, convention)
-        if (convention := names.test(is_code=True)) and convention.is_sure:
+        if (convention := names.test_if_code) and convention.is_sure:
             return _by_convention(FileKind.TEST, convention)
         is_code = path.rpartition(".")[2].lower() not in _NEVER_SCRIPTS and language_of(path, text()) is not None
-        convention = names.test(is_code=is_code)
+        convention = names.test_if_code if is_code else names.test(is_code=False)
         if convention and (convention.is_sure or content.looks_like_a_test(text())):
             return Sorting(FileKind.TEST, convention.cause)
         if names.is_build_file:

@@ -23,7 +23,7 @@ class ChangedLines:
         self.text: dict[int, bytes] = {}
         for lines in filter(None, stretches):
             found = code.lines(lines.start, lines.stop)
-            imports = set(imports_of(code.language).among(found, lines.start, lambda: self.raw))
+            imports = set(imports_of(code.language).among(found, lines.start, code))
             self.text.update(
                 (n, text) for n, text in enumerate(found, lines.start) if text.strip() and n not in imports
             )

@@ -28,6 +28,8 @@ class _Nesting(NamedTuple):
 class Scanner:
     """A place in a text, with all that is open there. It is only ever sent to the start of a line, or to the end."""
 
+    __slots__ = ("_heredoc", "_nesting", "_position", "_text", "_token")
+
     def __init__(self, text: bytes, mode: Mode) -> None:
         self._text = text
         self._position = 0
@@ -39,7 +41,8 @@ class Scanner:
 
     def copy(self) -> "Scanner":
         other = Scanner.__new__(Scanner)
-        other.__dict__.update(self.__dict__)
+        other._text, other._position, other._nesting = self._text, self._position, self._nesting
+        other._token, other._heredoc = self._token, self._heredoc
         return other
 
     def skip_to(self, offset: int) -> None:
