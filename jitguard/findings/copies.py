@@ -23,7 +23,10 @@ _SAFEGUARD = (
     rb"|close|free|(?<![bc])lock|release|dispose|escape"
 )
 _MODIFIERS = frozenset(b"final const let static public private protected pub readonly override".split())
-_PROSE = rb"""["'`](?!.*\b(?i:select|insert into|where)\b).*[a-z]{2} [a-zA-Z]+ [a-z]{2}"""
+_TYPE_TOKEN = rb"[A-Z]\w*[a-z]\w*|[A-Z]|[\[\]<>,.:|?-]|string|str|void|any|mixed|array|bool(?:ean)?"
+_DECLARATION = rb"\b(?:def|function) \w+ ?\(|^\s*+(?:\)|(?:\.\.\.)?\w+\??: )"
+_LOGIC = frozenset(b"if unless else and or not try catch except return throw raise && || ! < > = == != + - 0 1".split())
+_PROSE = rb"""["'`](?!.*\b(?i:select|insert into|where)\b).*(?:[a-z]{2} [a-zA-Z]+ [a-z]{2}|[\x80-\xff]{2})"""
 
 
 class Copy(NamedTuple):
@@ -92,6 +95,12 @@ class Correction:
         return not changed <= _MODIFIERS and not _respells_a_type(rewrite)
 
     @property
+    def changes_logic(self) -> bool:
+        """Whether the edit adds or alters a condition, an operator, a bound or a way out."""
+        assert self.rewrite
+        return not _LOGIC.isdisjoint(_changed_tokens(self.rewrite))
+
+    @property
     def keeps_a_name(self) -> bool:
         """Whether the edit alters its lines, and does not just put other code in their place."""
         rewrite, span = self.rewrite, self.span
@@ -151,8 +160,20 @@ def _exchanges_variables(rewrite: Rewrite) -> bool:
     return skeleton(rewrite.before(3, 1)) == skeleton(rewrite.after(3, 1))
 
 
+def _changed_tokens(rewrite: Rewrite) -> Counter[bytes]:
+    before, after = Counter(rewrite.before()), Counter(rewrite.after())
+    return (before - after) + (after - before)
+
+
 def _respells_a_type(rewrite: Rewrite) -> bool:
-    """Whether the edit only leaves type arguments to the compiler, or adds a cast that is gone at run time."""
+    """Whether the edit only changes a declared type, or adds a cast that is gone at run time."""
+    changed = _changed_tokens(rewrite)
+    names = [token for token in changed if is_name(token) or token == b"void"]
+    is_declaration = compiled(_DECLARATION).search(
+        b" ".join(rewrite.old.code.lines(rewrite.old_line, rewrite.old_line + 1))
+    )
+    if names and is_declaration and all(map(compiled(_TYPE_TOKEN).fullmatch, changed)):
+        return True
     if not rewrite.after():
         return list(rewrite.after(1, 1)) == [b"<", b">"]
     added = Counter(rewrite.after()) - Counter(rewrite.before())

@@ -25,8 +25,8 @@ _MOST_CANDIDATES = 20
 _MOST_TWINS = 2
 _ALIKE, _ALIKE_AROUND = 14, 4
 """The least lead of tokens in common: with the corrected lines, and without them."""
-_CLOSE, _CLOSE_IN_LARGE, _VERY_CLOSE = 20, 25, 35
-_LARGE_CHANGE = 100
+_CLOSE, _CLOSE_IN_LARGE, _VERY_CLOSE = 20, 30, 35
+_SMALL_CHANGE, _LARGE_CHANGE = 8, 60
 """Changed lines of source."""
 _APART = 8
 """Lines between an edit and the next, for it to make sense alone."""
@@ -66,7 +66,7 @@ def _findings(edits: Sequence[_SoughtEdit], search: PendingHits, inspection: Ins
         inspection.clock.check()
         by_silhouette.get(silhouette_of(hit.text), []).append(hit)
     hunks = {file.path: [hunk.span for hunk in file.diff.hunks] for file in inspection.change.files}
-    is_large = sum(file.record.churn for file in inspection.change.files if file.edits) > _LARGE_CHANGE
+    churn = sum(file.record.churn for file in inspection.change.files if file.edits)
     reported: dict[tuple[str, int], Finding] = {}
     for edit in edits:
         hits = [hit for hit in by_silhouette[edit.needle.silhouette] if not _is_own(hit, edit)]
@@ -81,9 +81,7 @@ def _findings(edits: Sequence[_SoughtEdit], search: PendingHits, inspection: Ins
             if not any(_touches(span, twin.copy.line) for span in hunks.get(twin.path, ()))
         }
         for place, twin in twins.items() if len(twins) <= _MOST_TWINS else ():
-            if severity := _severity(
-                twin, edit, correction, is_file_changed=twin.path in hunks, is_change_large=is_large
-            ):
+            if severity := _severity(twin, edit, correction, is_file_changed=twin.path in hunks, churn=churn):
                 finding = Finding(severity, twin.path, twin.copy.line + 1, _message(twin, edit, correction, inspection))
                 if place not in reported or (reported[place].severity, severity) == ("note", "warning"):
                     reported[place] = finding
@@ -107,11 +105,11 @@ def _twins(correction: "Correction", hits: Sequence[Hit], inspection: Inspection
 
 
 def _severity(
-    twin: _Twin, edit: _SoughtEdit, correction: "Correction", *, is_file_changed: bool, is_change_large: bool
+    twin: _Twin, edit: _SoughtEdit, correction: "Correction", *, is_file_changed: bool, churn: int
 ) -> Severity | None:
     """A warning for the very same line in a file that the change overlooks, or a close copy of a lone correction.
 
-    Most edits of a large change only follow from its other edits, so there it takes the same line in a like place.
+    The more lines a change has, the more of its edits only follow from its other edits, and the more it takes.
     """
     copy, span = twin.copy, edit.span
     if copy.likeness < _ALIKE or copy.above + copy.below < _ALIKE_AROUND or copy.lacks_a_variable:
@@ -123,7 +121,11 @@ def _severity(
     )
     if not is_same_line and not (is_close and _stands_alone(edit)):
         return None
-    is_sure = not is_change_large or (is_same_line and copy.likeness >= _CLOSE_IN_LARGE)
+    is_sure = (
+        churn <= _SMALL_CHANGE
+        or (churn <= _LARGE_CHANGE and (correction.changes_logic or (is_same_line and copy.likeness >= _CLOSE)))
+        or ((is_same_line or correction.changes_logic) and copy.likeness >= _CLOSE_IN_LARGE)
+    )
     return "warning" if is_sure and correction.may_mend else "note"
 
 

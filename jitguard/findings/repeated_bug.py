@@ -17,6 +17,7 @@ from jitguard.findings.fixed_faults import FaultMatch, ShapedLine, ShapedLines, 
 from jitguard.findings.inspection import Inspection
 from jitguard.findings.past_edits import FixCommit
 from jitguard.git.diffs import commit_diffs
+from jitguard.git.patch import Span
 from jitguard.syntax.code import Code
 from jitguard.syntax.kinds import FileKind
 from jitguard.syntax.passages import Passage
@@ -34,6 +35,8 @@ _CLOSE = 40
 _LONG_LINE, _DETAIL = 12, 8
 """Tokens of a line that is telling without any name, and of a correction that leaves a line's purpose alone."""
 _MOST_USES = 2
+_MOST_HITS, _REACH = 50, 12
+"""Where the corrected code is looked for: at so many lines, and so far around each."""
 
 
 def find(inspection: Inspection) -> Iterator[Finding]:
@@ -96,7 +99,9 @@ class _MatchFilter:
             message = f"repeats {line}, which {fixed} changed to {correction.written} in {match.edit.path}"
         else:
             message = f"lacks {correction.written}, which {fixed} added to the same code in {match.edit.path}"
-        return Finding("warning", match.file.path, copy.line + 1, message, (fix.commit.oid,))
+        # Without like surroundings, it is the detail that makes the finding, and a name's spelling is none.
+        is_warning = self._still_stands(correction, match) and (_is_alike(copy) or not _only_qualifies(correction))
+        return Finding("warning" if is_warning else "note", match.file.path, copy.line + 1, message, (fix.commit.oid,))
 
     def _correction(self, match: FaultMatch) -> "Correction | None":
         from jitguard.findings.copies import Correction
@@ -161,7 +166,7 @@ class _MatchFilter:
         all_uses = (
             hit
             for hit in tree.search([needle.text], suffixes=suffixes_like([match.file.path]))()
-            if silhouette_of(hit.text) == needle.silhouette
+            if needle.silhouette in silhouette_of(hit.text)
             and not (hit.path in changed and self._is_new(changed[hit.path], hit.line))
             and tree.kind(hit.path) is FileKind.SOURCE
         )
@@ -171,6 +176,25 @@ class _MatchFilter:
         fixed = tree.code(match.edit.path)
         lines = [hit.line for hit in uses if hit.path == match.edit.path]
         return bool(fixed and any(_is_alike(back) for line in lines for back in correction.copies(fixed, line)))
+
+    def _still_stands(self, correction: "Correction", match: FaultMatch) -> bool:
+        """Whether the corrected code is still in the project. Once it is gone, so may its reason be."""
+        from jitguard.findings.needles import needle_for, suffixes_like
+
+        assert correction.rewrite
+        tree, span = self._inspection.tree, correction.span
+        backwards = Span(span.new_start, span.new_count, span.old_start, span.old_count)
+        if not (needle := needle_for(correction.new.text.split(b"\n"), backwards, shortest=3)):
+            return True
+        hits = tree.search([needle.text], suffixes=suffixes_like([match.edit.path]))()
+        for hit in sorted(hits, key=lambda hit: hit.path != match.edit.path)[:_MOST_HITS]:
+            self._inspection.clock.check()
+            code = tree.code(hit.path)
+            if code and Passage(code, hit.line - _REACH, hit.line + _REACH).find_renamed(
+                correction.rewrite.after(2, 1)
+            ):
+                return True
+        return False
 
     @cached_property
     def _undone(self) -> set[tuple[str, str]]:
@@ -184,10 +208,16 @@ def _is_alike(copy: "Copy") -> bool:
     is_alike = copy.likeness + _PER_NAME * copy.names >= _ALIKE and copy.above + copy.below >= _AROUND
     # Added lines belong between their two neighbours, so both must be there.
     is_in_place = copy.size > 0 or min(copy.above, copy.below) >= _AROUND / 2
-    return is_alike and is_in_place and (copy.likeness >= _CLOSE or not copy.lacks_a_variable)
+    return is_alike and is_in_place and ((copy.likeness >= _CLOSE and copy.names >= 2) or not copy.lacks_a_variable)
 
 
 def _is_telling(copy: "Copy", correction: "Correction") -> bool:
     """Whether the faulty lines say enough by themselves, and the fix changed just a detail of them."""
     is_detail = correction.rewrite is not None and correction.rewrite.size <= _DETAIL
     return is_detail and copy.size >= (KEY_TOKENS if copy.names else _LONG_LINE) and not copy.lacks_a_variable
+
+
+def _only_qualifies(correction: "Correction") -> bool:
+    """Whether the fix only put a module before a name, which depends on each file's imports."""
+    rewrite = correction.rewrite
+    return rewrite is not None and not rewrite.before() and list(rewrite.after()[1:]) == [b"."]

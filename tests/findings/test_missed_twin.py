@@ -129,6 +129,11 @@ def test_an_edit_that_mends_nothing_is_a_note(repo, old, new):
     ("suffix", "old", "new"),
     [
         ("java", "seen = new HashSet<String>(watch.paths());", "seen = new HashSet<>(watch.paths());"),
+        (
+            "py",
+            "def close(self, watch: Watch, force=False): pass",
+            "def close(self, watch: AnyWatch, force=False): pass",
+        ),
         ("ts", "seen = collect(watch.paths);", "seen = collect((watch as Watch).paths);"),
     ],
 )
@@ -138,7 +143,15 @@ def test_another_spelling_of_a_type_is_a_note(repo, suffix, old, new):
     assert [finding["severity"] for finding in findings] == ["note"]
 
 
-@pytest.mark.parametrize(("other", "severity"), [(TOKEN, "warning"), (TOKEN.replace("claims", "payload"), "note")])
-def test_a_large_change_is_warned_only_of_the_very_same_line(repo, other, severity):
-    after = {"a.py": CORRECTED, "more.py": "".join(f"limit{n} = weigh({n})\n" for n in range(120))}
+@pytest.mark.parametrize(
+    ("other", "new", "severity"),
+    [
+        (TOKEN, "< clock.time()", "warning"),
+        (TOKEN.replace("claims", "payload"), "<= clock.now()", "warning"),
+        (TOKEN.replace("claims", "payload"), "< clock.time()", "note"),
+    ],
+)
+def test_a_large_change_is_warned_only_of_the_same_line_or_of_logic(repo, other, new, severity):
+    more = "".join(f"limit{n} = weigh({n})\n" for n in range(120))
+    after = {"a.py": TOKEN.replace("< clock.now()", new), "more.py": more}
     assert [finding["severity"] for finding in twins(repo, {"a.py": TOKEN, "b.py": other}, after)] == [severity]

@@ -127,3 +127,9 @@ def test_a_form_that_the_project_uses_widely(repo, repeated):
     repo.commit("Add lists", {"lists.py": "def fill(x):\n    rows.append(x)\n"})
     with_fix(repo, "a.py", faulty, faulty.replace("append", "extend"))
     assert repeated({"b.py": "names.append(name)\n"}) == []
+
+
+def test_a_correction_that_has_left_the_project_is_a_note(repo, repeated):
+    fix_pages(repo)
+    repo.commit("Drop the pages", {"pages.py": None, "keep.py": "size = 1\n"})
+    assert [finding["severity"] for finding in repeated({"sheets.py": COPY})] == ["note"]

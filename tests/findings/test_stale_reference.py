@@ -73,6 +73,19 @@ DEFINITIONS = {
     ),
     "ruby method": ("cart.rb", "class Cart\n  def NAME\n  end\nend\n", "a.rb", "Cart.new.NAME"),
     "ruby attribute": ("cart.rb", "class Cart\n  attr_reader :NAME\nend\n", "a.html.erb", "<%= @cart.NAME %>"),
+    "php after a dot": ("cart.php", "<?php\nfunction NAME() {}\n", "a.php", "<?php\necho $sign . NAME();"),
+    "php into a variable of its name": (
+        "c.php",
+        "<?php\nclass Cart {\n  public function NAME() {}\n}\n",
+        "a.php",
+        "<?php\n$NAME = $cart->NAME();",
+    ),
+    "php from a factory": (
+        "c.php",
+        "<?php\nclass Shop_CartDAO extends Base {\n  public function NAME() {}\n}\n",
+        "a.php",
+        "<?php\n$cartDAO = Factory::make();\n$cartDAO->NAME();",
+    ),
     "php function": ("cart.php", "<?php\nfunction NAME() {}\n", "a.php", "<?php\necho NAME();"),
     "php method": ("Cart.php", "<?php\nclass Cart {\n  public function NAME() {}\n}\n", "a.php", "<?php\n$c->NAME();"),
 }
@@ -291,6 +304,15 @@ def test_what_is_not_stale_is_no_finding(repo, case):
 def test_a_removal_says_where_the_definition_was(repo):
     (finding,) = stale(repo, CART | {"a.py": USER + "subtotal(1)\n"}, EMPTIED)
     assert finding["message"] == "still uses `subtotal`, which this change removes from shop/cart.py:1"
+
+
+def test_a_rare_name_is_followed_through_a_module_that_passes_it_on(repo):
+    before = {
+        "shop/utils/locks.py": "class BuildDirLock:\n    pass\n",
+        "shop/common.py": "from .utils.locks import *\n",
+        "shop/setup.py": "from . import common\ncommon.BuildDirLock()\n",
+    }
+    assert places(stale(repo, before, {"shop/utils/locks.py": "class DirLock:\n    pass\n"})) == ["shop/setup.py:2"]
 
 
 def test_docs_get_a_note(repo):

@@ -23,6 +23,7 @@ _SWEEP = 3
 _SMALL_CHANGE = 12
 """New and dropped lines of source, besides the guards. A larger change may well have made a guard needless."""
 _TEMPORARY = rb"(?i)not.?(?:yet|implemented|supported)|no longer|todo|deprecat|version_info|_version\b"
+_NARROWING = rb"assert (?:isinstance\(|[\w.]+ is not None\b)"
 _CONDITION = rb"(?i)\b(?:if|elif|unless|and|or|while)\b|assert|check|require|&&|\|\||\?|[=!]=| [<>]"
 _MOST_PLACES = 200
 """Added lines with one name that are compared with a guard, which keeps the time linear."""
@@ -51,7 +52,7 @@ def findings(inspection: Inspection, suspects: Mapping[str, Sequence[int]]) -> I
         elif guard.kind is GuardKind.LOCK:
             is_warning = function.is_bare and not rest.adds_lock
         else:
-            is_meant = adds_tests or function.gains_work or _is_temporary(guard)
+            is_meant = adds_tests or function.gains_work or _is_temporary(guard) or _only_narrows(guard)
             is_warning = function.is_bare and is_small and not is_meant
         yield Finding(
             "warning" if is_warning else "note",
@@ -65,6 +66,11 @@ def findings(inspection: Inspection, suspects: Mapping[str, Sequence[int]]) -> I
 def _is_temporary(guard: Guard) -> bool:
     """Whether a guard says that it is there for an old version, or until something is implemented."""
     return not guard.body and bool(compiled(_TEMPORARY).search(nodes.text_of(guard.whole)))
+
+
+def _only_narrows(guard: Guard) -> bool:
+    """Whether a guard is an assertion of the kind that is written for a type checker."""
+    return compiled(_NARROWING).match(nodes.text_of(guard.whole)) is not None
 
 
 def _shown(guard: Guard) -> bytes:

@@ -38,9 +38,13 @@ def link_of(removed: Removed, use: Use, reader: UseReader) -> Tie:
         is_own = is_field and removed.family != "python" and removed.declaration.owner
         return Tie.LIKELY if is_own and compiled(opener).search(above) else Tie.NONE
     qualifier = compiled(_QUALIFIER).search(use.before[-100:].rstrip() if not use.before.endswith(b"...") else b"")
+    if qualifier and qualifier[3] == b"." and removed.family == "php":
+        # There a dot joins two strings.
+        qualifier = None
     receiver = (b"" if qualifier[2] else qualifier[1]) if qualifier else None
     own = reader.declared(use.path, removed.name)
-    if any(found.line == use.line and found.form in (Form.DEFINITION, Form.LOCAL) for found in own):
+    forms = (Form.DEFINITION, Form.LOCAL) if receiver is None else (Form.DEFINITION,)
+    if any(found.line == use.line and found.form in forms for found in own):
         return Tie.NONE
     if receiver is None and (
         (removed.family == "php" and use.before.endswith(b"$"))
@@ -140,6 +144,9 @@ def _through_module(removed: Removed, use: Use, receiver: bytes, text: bytes) ->
                     and (removed.family == "script" and b"*" not in statement)
                     else link
                 )
+            # Any module of the project may pass a name on, but only a rare one is surely the same.
+            if statement.lstrip().startswith(b"from .") and word_count(removed.name) > 2:
+                return Tie.LIKELY
     return Tie.NONE
 
 

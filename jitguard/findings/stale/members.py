@@ -4,6 +4,7 @@ import sys
 from functools import lru_cache
 
 from jitguard.findings.stale.common_names import MEMBERS
+from jitguard.findings.stale.modules import module_name
 from jitguard.findings.stale.removed import Removed, Tie, is_override
 from jitguard.findings.stale.uses import Use, UseReader, word_count
 from jitguard.syntax.code import compiled
@@ -49,14 +50,16 @@ def link_to_member(
         rb"(?m)^\s*+(?:import\b.*\b%s\b|\"(?:.*/)?%s\"$)" % (receiver, receiver)
     ).search(text)
     is_named_alike = len(receiver) > 2 and receiver.lower().strip(b"_") in owner.lower()
-    if is_named_alike and not types and (knows_owner or not is_common):
+    # What a variable is made by, such as a factory, says less than a name of several words.
+    if is_named_alike and (not types or word_count(receiver) > 1) and (knows_owner or not is_common):
         return Tie.LIKELY
     if is_common or ((types or is_imported or receiver[:1].isupper()) and word_count(name) < 3):
         return Tie.NONE
     is_rare = word_count(compiled(rb"^(?i:get|set|is|has|to)(?=[A-Z_])").sub(b"", name)) > 1
     # Once a whole type is gone, a plain member's name more likely belongs to what took its place.
     is_only_home = not removed.inherits and bool(offsets_of(owner, removed.new))
-    return Tie.LIKELY if knows_owner or is_rare or is_only_home else Tie.NONE
+    knows_module = word_count(name) > 1 and bool(offsets_of(module_name(removed.path) + b".", text))
+    return Tie.LIKELY if knows_owner or knows_module or is_rare or is_only_home else Tie.NONE
 
 
 @lru_cache(256)
