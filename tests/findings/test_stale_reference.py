@@ -78,7 +78,7 @@ DEFINITIONS = {
         "c.php",
         "<?php\nclass Cart {\n  public function NAME() {}\n}\n",
         "a.php",
-        "<?php\n$NAME = $cart->NAME();",
+        "<?php\nfunction f($cart) { $NAME = $cart->NAME(); }",
     ),
     "php from a factory": (
         "c.php",
