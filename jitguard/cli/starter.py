@@ -5,15 +5,27 @@ from typing import Annotated
 
 import typer
 
-from jitguard.cli.common import ClusterOption, progress_bars
+from jitguard.cli.common import ClusterOption, SzzOption, progress_bars
 from jitguard.cli.workers import JobsOption
 from jitguard.cluster import on_cluster
 from jitguard.terminal import warn
 
 
 def starter(
-    repositories: Annotated[list[Path], typer.Argument(exists=True, file_okay=False, help="Full clones.")],
     output: Annotated[Path, typer.Option("--output", "-o", dir_okay=False, help="Where to write the model.")],
+    repositories: Annotated[
+        list[Path] | None, typer.Argument(exists=True, file_okay=False, help="Full clones.")
+    ] = None,
+    named: Annotated[
+        list[Path] | None,
+        typer.Option(
+            "--named",
+            exists=True,
+            file_okay=False,
+            help="A clone of which only the causes that fixes name are learned. It is not mined. Repeatable.",
+        ),
+    ] = None,
+    szz: SzzOption = None,
     jobs: JobsOption = None,
     cluster: ClusterOption = None,
 ) -> None:
@@ -22,17 +34,19 @@ def starter(
     from jitguard.model.storage import save_model
     from jitguard.training.pooling import fit_starter
     from jitguard.training.starter import contribution
-    from jitguard.training.table import can_learn_from
 
+    is_named = {path.resolve(): False for path in repositories or ()} | {path.resolve(): True for path in named or ()}
+    if not is_named:
+        raise JitguardError("no repository was given", "Name the clones to learn from.")
     parts = []
     with on_cluster(cluster):
-        for repository in dict.fromkeys(path.resolve() for path in repositories):
+        for repository, named_only in is_named.items():
             try:
                 with progress_bars() as progress:
-                    part = contribution(repository, progress)
+                    part = contribution(repository, progress, szz=szz and szz.value, named_only=named_only)
             except JitguardError as error:
                 raise JitguardError(f"{repository}: {error.cause}", error.next_step) from None
-            if can_learn_from(part.table):
+            if part.is_enough:
                 parts.append(part)
             else:
                 warn(f"left out {repository}, which has too few fixes")

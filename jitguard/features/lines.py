@@ -1,6 +1,7 @@
 """One row for each new line of code, to say where in a change to look."""
 
 import re
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Mapping
 from math import fsum, log
@@ -8,6 +9,8 @@ from typing import NamedTuple
 
 from jitguard.changes.edits import FileEdits
 from jitguard.changes.features import CODE_FEATURES, code_features, words_of
+from jitguard.syntax.code import WORD
+from jitguard.syntax.definitions.heads import is_head, width
 
 
 class _Shape(NamedTuple):
@@ -52,11 +55,28 @@ class _Setting(NamedTuple):
     change_lines: float
 
 
-LINE_FEATURES = (*CODE_FEATURES, *_Shape._fields, *_Words._fields, *_Setting._fields)
+class _Context(NamedTuple):
+    """How a line relates to the text around it, whether new or not."""
+
+    is_head: bool
+    continues: bool
+    is_continued: bool
+    ends_block: bool
+    lines_into_hunk: int
+    width: int
+    same_shape: int
+    """The file's new lines that differ from this one only in their words, as rows of a table do."""
+    old_copies: int
+    """How often the file had this very line before."""
+    file_length: int
+
+
+LINE_FEATURES = (*CODE_FEATURES, *_Shape._fields, *_Words._fields, *_Setting._fields, *_Context._fields)
 
 MAX_LINES_PER_FILE = 150
 """Only a file's longest new lines are rated: length tells the most, and rating takes time."""
 _COMPARED_LINES = 12
+_OPEN_ENDINGS = (b",", b"(", b"&&", b"||", b"\\")
 _DEPTH, _CHARACTERS = CODE_FEATURES.index("depth"), CODE_FEATURES.index("characters")
 
 
@@ -74,6 +94,7 @@ def line_rows(edits: FileEdits, *, is_new_file: bool, change_lines: float) -> di
     old_words = set(words_of(b" ".join(edits.old.code.values())))
     mean_depth = sum(row[_DEPTH] for row in features.values()) / len(rated)
     mean_length = sum(row[_CHARACTERS] for row in features.values()) / len(rated)
+    contexts = _contexts(edits, rated)
     rows = {}
     for removed, added in edits.spans:
         site = [line for line in added if line in features]
@@ -93,8 +114,30 @@ def line_rows(edits: FileEdits, *, is_new_file: bool, change_lines: float) -> di
                 change_lines=change_lines,
             )
             vocabulary = _words(words[line], repeats[keys[line]], uses, old_words, replaced)
-            rows[line] = [*own, *_shape(code[line].strip()), *vocabulary, *setting]
+            rows[line] = [*own, *_shape(code[line].strip()), *vocabulary, *setting, *contexts[line]]
     return rows
+
+
+def _contexts(edits: FileEdits, lines: list[int]) -> dict[int, _Context]:
+    raw = edits.new.raw_lines
+    old_lines = Counter(map(bytes.strip, edits.old.raw_lines))
+    shapes = {line: WORD.sub(b"w", edits.new.keys[line]).translate(None, b"0123456789") for line in lines}
+    shape_counts = Counter(shapes.values())
+    braces = not edits.language.indented
+    return {
+        line: _Context(
+            is_head=is_head(raw[line], braces=braces),
+            continues=line > 0 and raw[line - 1].rstrip().endswith(_OPEN_ENDINGS),
+            is_continued=edits.new.code[line].rstrip().endswith(_OPEN_ENDINGS),
+            ends_block=width(next(filter(bytes.strip, raw[line + 1 : line + 4]), b"")) < width(raw[line]),
+            lines_into_hunk=line - edits.new_starts[bisect_right(edits.new_starts, line) - 1],
+            width=len(raw[line].strip()),
+            same_shape=shape_counts[shapes[line]],
+            old_copies=old_lines[raw[line].strip()],
+            file_length=len(raw),
+        )
+        for line in lines
+    }
 
 
 def _shape(text: bytes) -> _Shape:

@@ -8,7 +8,7 @@ import numpy as np
 from joblib import parallel_config
 from scipy.ndimage import uniform_filter1d
 from scipy.special import expit
-from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
+from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 from sklearn.linear_model import LogisticRegression
 
 from jitguard.features.rows import NEW_LINES
@@ -19,20 +19,6 @@ from jitguard.training.table import Floats, Mask
 SEED = 0
 _PERIOD_ROWS = 400
 _LEVEL_RATE = 0.25
-
-
-def grow(
-    rows: Floats,
-    buggy: Mask,
-    layout: Sequence[str],
-    features: Sequence[str],
-    *,
-    weights: Floats | None = None,
-    **options: Any,
-) -> Forest:
-    """Fit on the `features` columns of rows laid out as `layout`. Both classes must be present."""
-    inputs = rows[:, [layout.index(name) for name in features]]
-    return as_forest(fit_estimator(inputs, buggy, weights=weights, **options), layout, features)
 
 
 def fit_estimator(
@@ -54,7 +40,7 @@ def level_weights(buggy: Mask) -> Floats:
 
 
 def as_forest(
-    estimator: RandomForestClassifier | ExtraTreesClassifier, layout: Sequence[str], features: Sequence[str]
+    estimator: RandomForestClassifier | RandomForestRegressor, layout: Sequence[str], features: Sequence[str]
 ) -> Forest:
     trees = [member.tree_ for member in estimator.estimators_]
     roots = np.cumsum([0, *(tree.node_count for tree in trees[:-1])])

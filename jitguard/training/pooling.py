@@ -4,87 +4,75 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from sklearn.ensemble import ExtraTreesClassifier
 
 from jitguard.features.lines import LINE_FEATURES
 from jitguard.features.rows import CHANGE_DIFF_FEATURES, FILE_DIFF_FEATURES
 from jitguard.forest import Forest
 from jitguard.model.risk import Model, Provenance, Scale, Scorer
-from jitguard.training.growing import SEED, apply_curve, as_forest, fit_curve, grow, level_weights, starter_odds
-from jitguard.training.table import Examples, Floats, Integers, Mask, Table, quantiles
+from jitguard.training.growing import apply_curve, fit_curve, starter_odds
+from jitguard.training.smoothing import Group, Growth, smoothed_forest
+from jitguard.training.table import MIN_BUGGY, MIN_CLEAN, Floats, quantiles
 
-_COMMITS_EACH = 4_000
-_FILES_EACH = 5_000
-"""No repository gives more rows than these, so that none dominates."""
-_HOUSE_STYLE = ("indented_lines", "is_header", "state", "depth", "max_depth", "ns", "nd", "docs_lines", "other_lines")
-"""Inputs that tell a project's language and layout more than they tell risk."""
-_RAW_SIZES = ("added", "deleted", "ld", "nf", "entropy", "is_removed")
-
-
-class Lines(NamedTuple):
-    """Buggy and clean new lines of buggy commits."""
-
-    rows: Floats
-    """`LINE_FEATURES`."""
-    buggy: Mask
-    weights: Floats
-    """Each commit's buggy lines weigh 1 together, and so do its clean ones."""
+_LEFT_OUT = ("docs_lines", "other_lines", "state")
+"""Inputs that tell a project's habits and language more than they tell risk."""
+_CHANGES = Growth(CHANGE_DIFF_FEATURES, _LEFT_OUT, penalty=150, rate=0.25, trees=48, leaves=200, rows_each=2_000)
+_FILES = Growth(FILE_DIFF_FEATURES, _LEFT_OUT, penalty=60, rate=0.15, trees=24, leaves=200, rows_each=8)
+_LINES = Growth(LINE_FEATURES, (), penalty=40, rate=0.5, trees=24, leaves=500, rows_each=40)
+"""Lines are rated at even odds, as `review/lines.py` expects."""
+_TYPICAL_EACH = 400
 
 
 class Contribution(NamedTuple):
-    """What one repository teaches."""
+    """What one repository teaches. Rows hold only what the diff shows."""
 
-    table: Table
-    fixes: int
+    changes: Group
+    files: list[Group]
+    """Of each commit that is clean or has a known faulty line."""
+    lines: list[Group]
+    """The new lines of each commit that has a known faulty line."""
+    typical: Floats
+    """Commits that were drawn without regard to their label."""
     ranges: Floats
-    """`CHANGE_FEATURES` of past pull requests."""
-    lines: Lines
+    """Past pull requests, if the history was mined."""
+    fixes: int
+
+    @property
+    def is_enough(self) -> bool:
+        buggy = self.changes.buggy
+        return bool(self.lines and buggy.sum() >= MIN_BUGGY and (~buggy).sum() >= MIN_CLEAN)
 
 
 def fit_starter(parts: Sequence[Contribution]) -> Model:
-    tables = [part.table for part in parts]
-    changes = _scorer([table.change_examples() for table in tables], CHANGE_DIFF_FEATURES, _COMMITS_EACH, trees=60)
-    files = _scorer([table.file_examples() for table in tables], FILE_DIFF_FEATURES, _FILES_EACH, trees=24)
+    causes = np.array([part.changes.buggy.sum() for part in parts])
+    # By the square root, one project with very many causes does not drown the rest.
+    weights = np.sqrt(causes) * causes.sum() / np.sqrt(causes).sum()
+    per_cause = weights / causes
 
-    def scale(kind: str, rows: Sequence[Floats]) -> Scale:
-        return Scale(kind, quantiles(apply_curve(changes.curve, starter_odds(changes.starter, np.concatenate(rows)))))
+    def within_commits(groups: Sequence[list[Group]], growth: Growth) -> Forest:
+        shares = np.repeat(per_cause, list(map(len, groups))).tolist()
+        return smoothed_forest([group for own in groups for group in own], shares, growth)
 
-    commit_scale = scale("commits", [table.changes[_sample(len(table), 1_000)] for table in tables])
-    ranges = [part.ranges for part in parts if len(part.ranges)]
-    range_scale = scale("pull requests", ranges) if ranges else commit_scale
-    provenance = Provenance(examples=sum(map(len, tables)), fixes=sum(part.fixes for part in parts))
-    lines = _fit_lines([part.lines for part in parts])
+    commit_groups = [part.changes for part in parts]
+    typical = np.concatenate([part.typical[-_TYPICAL_EACH:] for part in parts])
+    changes = _calibrated(smoothed_forest(commit_groups, weights.tolist(), _CHANGES), commit_groups)
+    changes = changes._replace(base_rate=float(_risks(changes, typical).mean()))
+    file_groups = [part.files for part in parts]
+    files = _calibrated(within_commits(file_groups, _FILES), [group for own in file_groups for group in own])
+    lines = within_commits([part.lines for part in parts], _LINES)
+
+    commit_scale = Scale("commits", quantiles(_risks(changes, typical)))
+    ranges = np.concatenate([part.ranges for part in parts])
+    range_scale = Scale("pull requests", quantiles(_risks(changes, ranges))) if len(ranges) else commit_scale
+    examples = sum(len(group.rows) for group in commit_groups)
+    provenance = Provenance(examples=examples, fixes=sum(part.fixes for part in parts))
     return Model("starter", changes, files, lines, commit_scale, range_scale, "nf", provenance)
 
 
-def _fit_lines(parts: Sequence[Lines]) -> Forest:
-    rows, buggy, weights = (np.concatenate(column) for column in zip(*parts, strict=True))
-    # The signal is faint, and random cuts average it better than best cuts do.
-    estimator = ExtraTreesClassifier(
-        48, min_samples_leaf=max(5, len(buggy) // 500), max_features=0.3, random_state=SEED, n_jobs=-1
-    )
-    return as_forest(estimator.fit(rows, buggy, weights), LINE_FEATURES, LINE_FEATURES)
+def _calibrated(forest: Forest, groups: Sequence[Group]) -> Scorer:
+    rows, buggy = (np.concatenate(column) for column in zip(*groups, strict=True))
+    base_rate = float((buggy.sum() + 0.5) / (len(buggy) + 1))
+    return Scorer(forest, None, 0.0, fit_curve(starter_odds(forest, rows), buggy), base_rate)
 
 
-def _scorer(examples: Sequence[Examples], layout: Sequence[str], each: int, *, trees: int) -> Scorer:
-    samples = [_sample(len(buggy), each) for _, buggy in examples]
-    rows = np.concatenate([rows[sample] for (rows, _), sample in zip(examples, samples, strict=True)])
-    buggy = np.concatenate([buggy[sample] for (_, buggy), sample in zip(examples, samples, strict=True)])
-    weights = np.concatenate([level_weights(b)[sample] for (_, b), sample in zip(examples, samples, strict=True)])
-    features = [name for name in layout if name not in _HOUSE_STYLE + _RAW_SIZES]
-    forest = grow(
-        rows,
-        buggy,
-        layout,
-        features,
-        weights=weights,
-        n_estimators=trees,
-        min_samples_leaf=max(5, len(buggy) // 900),
-        max_samples=0.3,
-        max_features=0.2,
-    )
-    return Scorer(forest, None, 0.0, fit_curve(starter_odds(forest, rows), buggy), float(buggy.mean()))
-
-
-def _sample(count: int, most: int) -> Integers:
-    return np.sort(np.random.default_rng(SEED).permutation(count)[:most])
+def _risks(scorer: Scorer, rows: Floats) -> Floats:
+    return apply_curve(scorer.curve, starter_odds(scorer.starter, rows))
