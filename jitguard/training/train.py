@@ -61,8 +61,7 @@ def train(mined: Mined, links: list[Link], *, variant: str | None = None, learne
     labels, table = labelled_table(mined, links, variant or settings.szz)
     learner = learner or settings.learner
     if learner == "paper" and len(table):
-        metrics = commit_metrics(mined, table.oids.tolist())
-        table = replace(table, changes=np.hstack([table.changes, [paper_columns(metrics[oid]) for oid in table.oids]]))
+        table = with_paper_columns(mined, table)
     ripe = table.ripe(settings.ripening_days)
     model, backtest = starter_of(mined.project), None
     if can_learn_from(ripe):
@@ -91,6 +90,11 @@ def train(mined: Mined, links: list[Link], *, variant: str | None = None, learne
         mined.progress("Fitting", 1, 1)
     unread = mined.history.graph.count(Content.MISSING) + mined.history.graph.count(Content.TOO_LARGE)
     return Training(model, len(mined.commits), mined.newly_mined, labels, table, ripe, backtest, unread)
+
+
+def with_paper_columns(mined: Mined, table: Table) -> Table:
+    metrics = commit_metrics(mined, table.oids.tolist())
+    return replace(table, changes=np.hstack([table.changes, [paper_columns(metrics[oid]) for oid in table.oids]]))
 
 
 def keep(mined: Mined, training: Training, *, is_chosen_revision: bool = False) -> EarlierModel:
