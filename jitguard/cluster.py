@@ -1,6 +1,5 @@
 """Sending the parallel work to a Dask cluster."""
 
-from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -8,7 +7,7 @@ from typing import Any
 
 from jitguard import __version__
 from jitguard.errors import JitguardError
-from jitguard.parallel import Task, other_workers, tasks_ahead
+from jitguard.parallel import Task, Workers, in_order, other_workers
 
 _WAIT_SECONDS = 30
 """For the scheduler to answer, and again for its first worker."""
@@ -22,7 +21,7 @@ def on_cluster(address: str | None) -> Iterator[None]:
         return
     with _connect(address.strip()) as client:
         _check_workers(client, address)
-        token = other_workers.set(partial(_run_tasks, client, address))
+        token = other_workers.set(Workers(partial(_run_tasks, client, address)))
         try:
             yield
         finally:
@@ -35,15 +34,9 @@ def _run_tasks(client: Any, address: str, tasks: list[Task]) -> Iterator[Any]:
 
     from distributed import KilledWorker
 
-    running: deque[Any] = deque()
     try:
-        ahead = tasks_ahead(sum(_while_connected(client).nthreads().values()))
-        for task in tasks:
-            running.append(_while_connected(client).submit(task, pure=False))
-            if len(running) >= ahead:
-                yield running.popleft().result()
-        while running:
-            yield running.popleft().result()
+        threads = sum(_while_connected(client).nthreads().values())
+        yield from in_order(lambda task: _while_connected(client).submit(task, pure=False), tasks, workers=threads)
     except (CancelledError, KilledWorker) as error:
         is_killed = isinstance(error, KilledWorker)
         cause = "workers kept dying, perhaps out of memory" if is_killed else "its scheduler is gone"

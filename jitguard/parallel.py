@@ -7,10 +7,11 @@ import sys
 import threading
 import time
 import warnings
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextvars import ContextVar
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from jitguard.errors import JitguardError
 
@@ -22,8 +23,18 @@ Progress = Callable[[str, int, int], None]
 
 Task = Callable[[], Any]
 
-other_workers: ContextVar[Callable[[list[Task]], Iterator[Any]] | None] = ContextVar("other_workers", default=None)
-"""While set, it runs the tasks in place of joblib, and yields their results in order."""
+
+class Workers(NamedTuple):
+    """Processes that take tasks."""
+
+    run: Callable[[list[Task]], Iterator[Any]]
+    """Yields the results in order."""
+    release: Callable[[], None] = lambda: None
+    """Ends those that take this machine's memory. Later tasks start new ones."""
+
+
+other_workers: ContextVar[Workers | None] = ContextVar("other_workers", default=None)
+"""While set, these take the tasks in place of joblib's."""
 
 allowed_workers: ContextVar[int | None] = ContextVar("allowed_workers", default=None)
 """The most workers that the user wants; None for the default."""
@@ -54,7 +65,7 @@ def map_batches(
         # Starting workers would take longer than the work.
         results: Iterator[list[Result]] = (task() for task in tasks)
     else:
-        results = (other_workers.get() or _in_joblib)(tasks)
+        results = _workers().run(tasks)
     done = 0
     if items:
         progress(stage, done, len(items))
@@ -74,15 +85,42 @@ def _run_and_tidy(work: Callable[[Sequence[Item]], list[Result]], batch: Sequenc
         gc.unfreeze()
 
 
-def tasks_ahead(workers: int) -> int:
+def release_workers() -> None:
+    """End this machine's idle workers. Later work starts new ones."""
+    _workers().release()
+
+
+def in_order(submit: Callable[[Task], Any], tasks: list[Task], *, workers: int) -> Iterator[Any]:
+    """The results of tasks, given a function that hands one out and returns its future."""
+    running: deque[Any] = deque()
+    for task in tasks:
+        running.append(submit(task))
+        if len(running) >= _tasks_ahead(workers):
+            yield running.popleft().result()
+    while running:
+        yield running.popleft().result()
+
+
+def _tasks_ahead(workers: int) -> int:
     """How many tasks may be given out at once. Their results wait in memory for a slow consumer."""
     return max(_TASKS_PER_ROUND, 8 * workers)
 
 
-def worker_count(*, cores: int, tasks: int, allowed: int | None, free_bytes: int | None) -> int:
-    """Each worker costs memory and start-up time, even one that gets no task."""
-    fitting = tasks if free_bytes is None else free_bytes // _WORKER_BYTES
-    return max(1, min(allowed or min(cores, _DEFAULT_WORKERS), tasks, fitting))
+def worker_count(*, cores: int, allowed: int | None, free_bytes: int | None) -> int:
+    """The most workers that the user allows and that the memory holds."""
+    wanted = allowed or min(cores, _DEFAULT_WORKERS)
+    return wanted if free_bytes is None else max(1, min(wanted, free_bytes // _WORKER_BYTES))
+
+
+def killed_worker() -> JitguardError:
+    return JitguardError(
+        "a worker process was killed, perhaps for lack of memory",
+        "Run the command again, with a lower --jobs; what was mined is kept.",
+    )
+
+
+def _workers() -> Workers:
+    return other_workers.get() or Workers(_in_joblib, _release_joblib)
 
 
 def _in_joblib(tasks: list[Task]) -> Iterator[Any]:
@@ -97,23 +135,21 @@ def _in_joblib(tasks: list[Task]) -> Iterator[Any]:
     warnings.filterwarnings("ignore", r"\d+ tasks |A worker stopped while", UserWarning, "joblib")
     configured = get_active_backend()[1]
     allowed = allowed_workers.get() or (configured and effective_n_jobs(configured))
-    workers = worker_count(cores=effective_n_jobs(-1), tasks=len(tasks), allowed=allowed, free_bytes=available_bytes())
+    # Each worker costs memory and start-up time, even one that gets no task.
+    workers = min(len(tasks), worker_count(cores=effective_n_jobs(-1), allowed=allowed, free_bytes=available_bytes()))
     # joblib runs ahead of a slow consumer without limit, so it gets the work in rounds.
-    size = tasks_ahead(workers)
+    size = _tasks_ahead(workers)
     for start in range(0, len(tasks), size):
         try:
             yield from Parallel(
-                n_jobs=workers, return_as="generator", batch_size=1, initializer=_start_worker, initargs=(os.getpid(),)
+                n_jobs=workers, return_as="generator", batch_size=1, initializer=start_worker, initargs=(os.getpid(),)
             )(delayed(task)() for task in tasks[start : start + size])
         except BrokenExecutor:
-            raise JitguardError(
-                "a worker process was killed, perhaps for lack of memory",
-                "Run the command again, with a lower --jobs; what was mined is kept.",
-            ) from None
+            raise killed_worker() from None
 
 
-def release_workers() -> None:
-    """End this machine's idle workers, which joblib would keep for minutes. Later work starts new ones."""
+def _release_joblib() -> None:
+    """joblib would keep its idle workers for minutes."""
     from multiprocessing import active_children
 
     if any(child.name.startswith("LokyProcess") for child in active_children()):
@@ -127,7 +163,7 @@ def collect_garbage_rarely() -> None:
     gc.set_threshold(50_000, 20, 100)
 
 
-def _start_worker(parent: int) -> None:
+def start_worker(parent: int) -> None:
     """Make a local worker leave Ctrl-C to its parent, and end when that is killed."""
     collect_garbage_rarely()
     signal.signal(signal.SIGINT, signal.SIG_IGN)

@@ -44,19 +44,18 @@ def test_available_memory(tmp_path, files, expected):
 
 
 @pytest.mark.parametrize(
-    ("cores", "tasks", "allowed", "free", "expected"),
+    ("cores", "allowed", "free", "expected"),
     [
-        (64, 99, None, 200 * GB, 4),
-        (64, 99, None, None, 4),
-        (2, 99, None, 200 * GB, 2),
-        (64, 3, 64, 200 * GB, 3),
-        (64, 99, 64, 200 * GB, 64),
-        (64, 99, 64, GB, 2),
-        (64, 99, None, GB // 8, 1),
+        (64, None, 200 * GB, 4),
+        (64, None, None, 4),
+        (2, None, 200 * GB, 2),
+        (64, 64, 200 * GB, 64),
+        (64, 64, GB, 2),
+        (64, None, GB // 8, 1),
     ],
 )
-def test_workers_are_limited_by_cores_work_and_memory(cores, tasks, allowed, free, expected):
-    assert worker_count(cores=cores, tasks=tasks, allowed=allowed, free_bytes=free) == expected
+def test_workers_are_limited_by_cores_and_memory(cores, allowed, free, expected):
+    assert worker_count(cores=cores, allowed=allowed, free_bytes=free) == expected
 
 
 def test_one_job_gives_the_same_fixes(trained):

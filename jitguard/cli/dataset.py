@@ -8,6 +8,7 @@ import typer
 from jitguard.cli.common import ClusterOption, OutputOption, RevOption, Szz, check_output, format_by_suffix
 from jitguard.cli.links import IssuesOption, LinkerOption, TrackerOption, open_linked
 from jitguard.cli.workers import JobsOption
+from jitguard.pool import own_workers
 from jitguard.settings import PAPER_VARIANTS
 from jitguard.terminal import write
 
@@ -42,7 +43,7 @@ def dataset(
 
     check_output(output, issues or [])
     table_format = table_format or format_by_suffix(output, TableFormat.CSV)
-    with open_linked(rev, issues, tracker, linker, cluster) as (mined, links):
+    with own_workers(), open_linked(rev, issues, tracker, linker, cluster) as (mined, links):
         variants = (
             [variant.value for variant in szz] if szz else [mined.project.settings.train.szz, *PAPER_VARIANTS[::-1]]
         )

@@ -10,6 +10,7 @@ import typer
 
 from jitguard.cli.common import ClusterOption, Format, FormatOption, RevOption, progress_bars
 from jitguard.cli.workers import JobsOption
+from jitguard.pool import own_workers
 from jitguard.terminal import warn
 
 if TYPE_CHECKING:
@@ -44,7 +45,7 @@ def links(
     from jitguard.documents import VERSION, to_json
     from jitguard.linking.formats import links_document, links_text
 
-    with open_linked(rev, issues, tracker, linker, cluster) as (mined, found):
+    with own_workers(), open_linked(rev, issues, tracker, linker, cluster) as (mined, found):
         subjects = {commit.oid: commit.subject for commit in mined.commits}
     print(to_json(VERSION | links_document(found)) if output_format is Format.JSON else links_text(found, subjects))
 

@@ -7,6 +7,7 @@ import typer
 
 from jitguard.cli.common import RevOption, SzzOption, check_output
 from jitguard.cli.links import IssuesOption, LinkerOption, open_linked
+from jitguard.pool import own_workers
 from jitguard.terminal import warn, write
 
 
@@ -24,7 +25,7 @@ def report(
     from jitguard.report.page import report_page
 
     check_output(output, issues or [])
-    with open_linked(rev, issues, None, linker, None) as (mined, links):
+    with own_workers(), open_linked(rev, issues, None, linker, None) as (mined, links):
         facts = reporting.report(mined, links, variant=szz and szz.value)
     write(report_page(facts), output)
     if facts.has_other_fixes:

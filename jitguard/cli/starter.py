@@ -8,6 +8,7 @@ import typer
 from jitguard.cli.common import ClusterOption, SzzOption, progress_bars
 from jitguard.cli.workers import JobsOption
 from jitguard.cluster import on_cluster
+from jitguard.pool import own_workers
 from jitguard.terminal import warn
 
 
@@ -39,7 +40,7 @@ def starter(
     if not is_named:
         raise JitguardError("no repository was given", "Name the clones to learn from.")
     parts = []
-    with on_cluster(cluster):
+    with own_workers(), on_cluster(cluster):
         for repository, named_only in is_named.items():
             try:
                 with progress_bars() as progress:

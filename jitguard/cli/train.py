@@ -9,6 +9,7 @@ from jitguard.cli.common import ClusterOption, Format, FormatOption, RevOption, 
 from jitguard.cli.links import IssuesOption, LinkerOption, TrackerOption, open_linked
 from jitguard.cli.workers import JobsOption
 from jitguard.errors import JitguardError
+from jitguard.pool import own_workers
 
 
 def train(
@@ -27,7 +28,7 @@ def train(
         raise JitguardError(
             "--offline and --tracker were both given", "Drop --offline to sync, or --tracker to use the stored issues."
         )
-    with open_linked(rev, issues, tracker, linker, cluster, online=not offline) as (mined, links):
+    with own_workers(), open_linked(rev, issues, tracker, linker, cluster, online=not offline) as (mined, links):
         from jitguard.documents import to_json
         from jitguard.training import train as training
         from jitguard.training.summary import training_document, training_text
