@@ -1,6 +1,7 @@
 """Time jitguard's commands and hook on real repositories, beside `git log -p -U0` and PyDriller.
 
     python -m benchmarks.speed CLONES DATA [--repo OWNER/NAME ...] [--parts PART ...] [--pydriller SECONDS]
+        [--baseline PYTHON]
 
 It prints Markdown tables. Wall times need a quiet machine. The clones are only read.
 """
@@ -20,8 +21,9 @@ from benchmarks.speed_hook import time_hook, time_limits
 from benchmarks.timing import JITGUARD, Timing, git, heading, measure, show
 from jitguard.syntax.languages import language_of
 
-PARTS = ("train", "retrain", "commands", "hook", "limits")
+PARTS = ("train", "retrain", "jobs", "commands", "hook", "limits")
 _NEW_COMMITS = 100
+_MANY_JOBS = 64
 
 
 def main() -> None:
@@ -31,6 +33,12 @@ def main() -> None:
     parser.add_argument("--repo", nargs="+", metavar="OWNER/NAME", help="default: the `speed` rows of repos.csv")
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--pydriller", type=float, metavar="SECONDS", help="with `train`, run it for at most this long")
+    parser.add_argument(
+        "--baseline",
+        type=Path,
+        metavar="PYTHON",
+        help="with `train`, also time the jitguard of this interpreter, and run PyDriller there",
+    )
     parser.add_argument("--scratch", type=Path, help="keep the trained copies here, to run other parts later")
     options = parser.parse_args()
     with open(options.data / "repos.csv", newline="") as stream:
@@ -45,9 +53,13 @@ def main() -> None:
             source = (options.clones / name.replace("/", "+")).resolve()
             clone = _copy(source, (options.scratch or Path(temporary)).resolve() / source.name)
             heading(f"{name}, {int(git(clone, 'rev-list', '--count', 'HEAD')):,} commits")
-            first = _time_train(clone) if "train" in options.parts else None
+            baseline = options.baseline and options.baseline.absolute()
+            if "jobs" in options.parts:
+                show(f"first train, --jobs {_MANY_JOBS}", _first_train(clone, "HEAD", "--jobs", str(_MANY_JOBS)))
+            first = _time_train(clone, baseline) if "train" in options.parts else None
             if first and options.pydriller:
-                _time_pydriller(clone, _copy(source, Path(temporary, "peer", source.name)), first, options.pydriller)
+                peer_clone = _copy(source, Path(temporary, "peer", source.name))
+                _time_pydriller(clone, peer_clone, first, options.pydriller, baseline or Path(sys.executable))
             if "retrain" in options.parts:
                 _time_retrain(clone)
             if not (clone / ".git/jitguard").exists():
@@ -68,14 +80,17 @@ def _copy(source: Path, clone: Path) -> Path:
     return clone
 
 
-def _first_train(clone: Path, revision: str) -> Timing:
+def _first_train(clone: Path, revision: str, *options: str, python: Path | None = None) -> Timing:
     shutil.rmtree(clone / ".git/jitguard", ignore_errors=True)
-    return measure([*JITGUARD, "train", "--rev", revision], clone)
+    return measure([python or JITGUARD[0], *JITGUARD[1:], "train", "--rev", revision, *options], clone)
 
 
-def _time_train(clone: Path) -> Timing:
+def _time_train(clone: Path, baseline: Path | None) -> Timing:
     logs = {name: measure(["git", "log", "-p", "-U0", *paths], clone) for name, paths in _log_scopes(clone).items()}
+    other = baseline and _first_train(clone, "HEAD", python=baseline)
     train = _first_train(clone, "HEAD")
+    if other:
+        show("first train of the baseline", other, f"train takes {train.wall / other.wall:.2f}x this")
     for name, log in logs.items():
         show(name, log, f"train takes {train.wall / log.wall:.1f}x this")
     store = sum(path.stat().st_size for path in (clone / ".git/jitguard").iterdir())
@@ -99,11 +114,11 @@ def _log_scopes(clone: Path) -> dict[str, list[str]]:
     }
 
 
-def _time_pydriller(trained: Path, clone: Path, train: Timing, limit: float) -> None:
+def _time_pydriller(trained: Path, clone: Path, train: Timing, limit: float, python: Path) -> None:
     links = clone / ".git/links.json"
     links.write_text(_links(trained))
     script = Path(__file__).with_name("speed_pydriller.py")
-    peer = measure([sys.executable, "-P", script, clone, links], clone, limit=limit, keep_output=True)
+    peer = measure([python, "-P", script, clone, links], clone, limit=limit, keep_output=True)
     ratio = f"{'' if peer.finished else 'over '}{peer.wall / train.wall:.1f}x train"
     show("PyDriller: all lines, SZZ on the same fixes", peer, f"{ratio}; {peer.output.strip()[-99:] or 'stopped'}")
 
