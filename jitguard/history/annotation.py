@@ -22,7 +22,7 @@ UNKNOWN = -1
 _CHECKPOINT_EVERY = 24
 """Versions replayed, at most, to annotate a source file."""
 _CACHED_LINES = 4_000_000
-_CACHED_REVISIONS = 30_000
+_CACHED_REVISIONS = 15_000
 _CONTENTS = tuple(Content)
 _KINDS = tuple(FileKind)
 _READABLE = (Content.TEXT, Content.LINK)
@@ -137,13 +137,14 @@ class AnnotationGraph:
         if is_checkpoint:
             packed = zlib.compress(self.annotate(revision_id).tobytes(), 1)
             self._database.insert(CheckpointRow(revision_id, packed))
+            # The next replay of this file starts at the checkpoint.
+            self._forget_annotations()
         return revision
 
     def annotate(self, revision_id: int) -> Numbers:
         """The origin of each line of a revision. Short, or `UNKNOWN`, where a version was unreadable."""
         if self._cached_lines > _CACHED_LINES:
-            self._annotations.clear()
-            self._cached_lines = 0
+            self._forget_annotations()
         known = self._annotations
         known[UNKNOWN] = array("q")
         pending = [revision_id]
@@ -165,6 +166,10 @@ class AnnotationGraph:
             known[revision.id] = origins
             self._cached_lines += len(origins)
         return known[revision_id]
+
+    def _forget_annotations(self) -> None:
+        self._annotations.clear()
+        self._cached_lines = 0
 
     def _remember(self, revision: Revision) -> Revision:
         if len(self._revisions) > _CACHED_REVISIONS:

@@ -29,7 +29,7 @@ class Database:
         self._changed_from: dict[str, int] = {}
         # It is a cache: after a power cut, `train` rebuilds it.
         self.execute("PRAGMA synchronous = OFF")
-        self.execute("PRAGMA cache_size = -32000")
+        self.execute("PRAGMA cache_size = -8000")
         self.execute("BEGIN")
 
     @classmethod
