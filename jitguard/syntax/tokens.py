@@ -46,7 +46,7 @@ def same_tokens(before: bytes, after: bytes, language: Language) -> bool:
 
 def same_imports(before: list[bytes], after: list[bytes]) -> bool:
     """Whether two imports, given by their words, list the same names from the same place."""
-    if b"as" in after or sorted(before) != sorted(after):
+    if not after or b"as" in after or sorted(before) != sorted(after):
         return False
     if after[0] == b"from" and b"import" in after:
         return before[: after.index(b"import")] == after[: after.index(b"import")]

@@ -115,3 +115,9 @@ def test_any_stretch_of_lines_reads_as_it_does_in_the_whole_file(suffix, text):
     for start in range(len(lines)):
         for end in range(start + 1, len(lines)):
             assert Code(text.encode(), language).lines(start, end) == whole[start:end]
+
+
+def test_a_line_without_words_in_a_list_of_imports_is_no_reordered_import():
+    before = "let a = A {\n    b: B {\n        one: 1,\n    },\n};"
+    after = "use a::{\n  x::y,\n  z::{\n      three,\n      four,\n  },\n};"
+    assert not is_cosmetic("rs", before, after)
