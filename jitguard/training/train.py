@@ -3,6 +3,8 @@
 import os
 from collections import Counter
 from dataclasses import dataclass, replace
+from importlib import import_module
+from threading import Thread
 from typing import Literal
 
 import numpy as np
@@ -27,6 +29,8 @@ from jitguard.training.table import Table, can_learn_from, quantiles
 
 _MIN_RANGES = 30
 _ONEWAY_COMMITS = 500
+_FIXES_WORTH_OVERLAP = 200
+_COMMITS_WITH_MEMORY_TO_SPARE = 10_000
 
 EarlierModel = Literal["replaced", "kept", "set aside"] | None
 """What `train` did with the trained model that the repository had; None if it had none that could be read."""
@@ -58,6 +62,9 @@ class Training:
 def train(mined: Mined, links: list[Link], *, variant: str | None = None, learner: str | None = None) -> Training:
     """Fit a model without saving it."""
     settings = mined.project.settings.train
+    if len(links) >= _FIXES_WORTH_OVERLAP and len(mined.commits) <= _COMMITS_WITH_MEMORY_TO_SPARE:
+        # It takes a second, in which this process would only wait for its workers.
+        Thread(target=import_module, args=["sklearn.ensemble"]).start()
     labels, table = labelled_table(mined, links, variant or settings.szz)
     learner = learner or settings.learner
     if learner == "paper" and len(table):
@@ -67,7 +74,7 @@ def train(mined: Mined, links: list[Link], *, variant: str | None = None, learne
     if can_learn_from(ripe):
         oneway = _oneway_metric(mined, ripe)
         mined.progress("Fitting", 0, 1)
-        # The workers and scikit-learn each take 100 MB or more, so they take turns.
+        # The workers and scikit-learn each take 100 MB or more, so on a long history they take turns.
         release_workers()
         from jitguard.training.fitting import fit
 
