@@ -56,7 +56,7 @@ class _Pool:
                 return
             # It starts no more processes than it has tasks for.
             size = min(self._size, _MOST_ON_WINDOWS) if os.name == "nt" else self._size
-            self._executor = ProcessPoolExecutor(size, get_context("spawn"), start_worker, (os.getpid(),))
+            self._executor = ProcessPoolExecutor(size, get_context("spawn"), _start, (os.getpid(),))
         executor = self._executor
         try:
             yield from in_order(lambda task: executor.submit(_interruptible, task), tasks, workers=self._size)
@@ -71,6 +71,12 @@ class _Pool:
 
 def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _start(parent: int) -> None:
+    # Importing numpy would start a thread for each core, in each worker.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    start_worker(parent)
 
 
 def _interruptible(task: Task) -> Any:
