@@ -34,7 +34,7 @@ class Group(NamedTuple):
 
 
 class Calibration(NamedTuple):
-    """How well the backtest's stated chances agree with what happened."""
+    """How well the backtest's stated chances, as far as they are due by now, agree with what happened."""
 
     overall: Group
     groups: list[Group]
@@ -47,7 +47,7 @@ def accuracy(backtest: Backtest) -> Accuracy:
 
 
 def calibration(backtest: Backtest) -> Calibration:
-    risks, buggy = backtest.risks, backtest.buggy
+    risks, buggy = backtest.due, backtest.buggy
     bins = np.array_split(np.argsort(risks, kind="stable"), int(np.clip(len(risks) // _COMMITS_PER_BIN, 2, 8)))
     groups = [_group(risks[rows], buggy[rows]) for rows in bins]
     error = measures.calibration_error(buggy, risks)
@@ -67,7 +67,7 @@ def _calibration_chart(groups: list[Group]) -> Chart:
         axes.plot([0, top], [0, top], color=GREY, linestyle=":", label="perfect")
         axes.vlines(stated, [group.low for group in groups], highs, color=BLUE, alpha=0.35, linewidth=3)
         axes.plot(stated, [group.observed for group in groups], "o-", color=BLUE, markersize=4, label="jitguard")
-        axes.set(xlabel="stated chance", ylabel="needed a fix", xlim=(0, top), ylim=(0, top))
+        axes.set(xlabel="stated chance, by now", ylabel="needed a fix", xlim=(0, top), ylim=(0, top))
         axes.xaxis.set_major_formatter(PercentFormatter(1, 0))
         axes.yaxis.set_major_formatter(PercentFormatter(1, 0))
         axes.legend(loc="upper left")

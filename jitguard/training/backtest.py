@@ -32,6 +32,13 @@ class Backtest:
     """From the forest that stands in for the model's local one."""
     forward_risks: Floats
     """With the blend and the calibration, too, decided before these commits."""
+    shown: Floats
+    """The share of each commit's chance that has had time to come true."""
+
+    @property
+    def due(self) -> Floats:
+        """The chance that each commit has needed a fix by now."""
+        return self.risks * self.shown
 
     def table(self) -> dict[str, dict[str, float]]:
         """The measures of the model, the starter and the baseline."""
@@ -48,9 +55,12 @@ class Backtest:
             name: ranking_measures(buggy, scores, self.lines_added, self.churn, threshold)
             for name, (scores, threshold) in columns.items()
         }
-        table["jitguard"]["calibration_error"] = measures.calibration_error(buggy, self.risks)
-        table["jitguard"]["forward_calibration_error"] = measures.calibration_error(buggy, self.forward_risks)
+        table["jitguard"]["calibration_error"] = measures.calibration_error(buggy, self.due)
+        table["jitguard"]["forward_calibration_error"] = measures.calibration_error(
+            buggy, self.forward_risks * self.shown
+        )
         table["jitguard"]["mean_chance"] = float(self.risks.mean())
+        table["jitguard"]["mean_chance_by_now"] = float(self.due.mean())
         return table
 
 

@@ -11,17 +11,16 @@ from jitguard.features.rows import CHANGE_FEATURES, CHANGE_LAYOUT, FILE_FEATURES
 from jitguard.forest import Forest
 from jitguard.model.risk import Model, Scale, Scorer
 from jitguard.training.backtest import Backtest
+from jitguard.training.calibration import apply_curve, calibrated, shown_shares
 from jitguard.training.growing import (
-    apply_curve,
     as_forest,
-    fit_curve,
     fit_estimator,
     level_weights,
     log_odds,
     starter_odds,
 )
 from jitguard.training.measures import placements
-from jitguard.training.table import Examples, Floats, Mask, Table, quantiles
+from jitguard.training.table import Examples, Floats, Mask, Table, Waits, quantiles
 
 _MIN_TO_JUDGE = 5
 """Buggy, and clean, examples that a fold needs before it is fitted on or scored."""
@@ -36,6 +35,7 @@ class Recipe(NamedTuple):
     """How to fit one kind of local forest."""
 
     examples: Callable[[Table], Examples]
+    waits: Callable[[Table], Waits]
     layout: tuple[str, ...]
     features: tuple[str, ...]
     as_published: bool = False
@@ -54,9 +54,9 @@ class Recipe(NamedTuple):
         return as_forest(self.estimator(table), self.layout, self.features)
 
 
-_CHANGES = Recipe(Table.change_examples, CHANGE_LAYOUT, CHANGE_FEATURES)
-_FILES = Recipe(Table.file_examples, FILE_FEATURES, FILE_FEATURES)
-_PAPER = Recipe(Table.change_examples, CHANGE_LAYOUT, PAPER_FEATURES, as_published=True)
+_CHANGES = Recipe(Table.change_examples, Table.change_waits, CHANGE_LAYOUT, CHANGE_FEATURES)
+_FILES = Recipe(Table.file_examples, Table.file_waits, FILE_FEATURES, FILE_FEATURES)
+_PAPER = Recipe(Table.change_examples, Table.change_waits, CHANGE_LAYOUT, PAPER_FEATURES, as_published=True)
 
 
 class Fitted(NamedTuple):
@@ -85,7 +85,7 @@ def local_estimator(table: Table) -> tuple[RandomForestClassifier, tuple[str, ..
 def fit(table: Table, starter: Model, ripening_days: int, learner: str = "jitguard") -> Fitted:
     """The third and last quarters of the ripe commits are each scored from what preceded them.
 
-    Both decide the trust and the calibration. The backtest is the last quarter.
+    Both decide the trust. The backtest is the last quarter.
     """
     ripe = table.ripe(ripening_days)
     half, last_quarter = len(ripe) // 2, len(ripe) * 3 // 4
@@ -96,23 +96,16 @@ def fit(table: Table, starter: Model, ripening_days: int, learner: str = "jitgua
         return [_fold(learner, forest, ripe, start, end, ripening_days) for start, end in stretches]
 
     change_folds = folds(for_changes, starter.changes.starter)
-    changes = _with_local(_decide(for_changes, starter.changes, change_folds), for_changes, ripe)
-    files = _with_local(_decide(_FILES, starter.files, folds(_FILES, starter.files.starter)), _FILES, ripe)
-
-    # The final forest flatters the commits that it learned from, so it scores only the unripe ones.
-    young = table.changes[len(ripe) :]
-    young_odds = (1 - changes.trust) * starter_odds(changes.starter, young)
-    if changes.local:
-        young_odds += changes.trust * log_odds(changes.local, young)
-    recent = np.concatenate([*(fold.blend(changes.trust) for fold in change_folds), young_odds])[-_SCALE_COMMITS:]
-    scale = Scale("commits", quantiles(apply_curve(changes.curve, recent)))
+    changes, odds = _decide(for_changes, starter.changes, change_folds, table, ripe)
+    files, _ = _decide(_FILES, starter.files, folds(_FILES, starter.files.starter), table, ripe)
+    scale = Scale("commits", quantiles(apply_curve(changes.curve, odds[-_SCALE_COMMITS:])))
     model = starter._replace(kind="trained", changes=changes, files=files, commit_scale=scale)
 
     third, last = change_folds
     if not _has_both(last.buggy):
         return Fitted(model, None)
-    known_then = third._replace(buggy=ripe.known_before(last_quarter).buggy[half:])
-    then = _decide(for_changes, starter.changes, [known_then])
+    known = ripe.known_before(last_quarter)
+    then, _ = _decide(for_changes, starter.changes, [third._replace(buggy=known.buggy[half:])], known)
     tested = ripe.rows(last_quarter, len(ripe))
     backtest = Backtest(
         tested.oids.tolist(),
@@ -126,6 +119,7 @@ def fit(table: Table, starter: Model, ripening_days: int, learner: str = "jitgua
         tested.changes,
         last.local,
         _stated(then, tested.changes, last.local),
+        shown_shares(table.change_waits())[last_quarter : len(ripe)],
     )
     return Fitted(model, backtest)
 
@@ -151,11 +145,25 @@ def _fold(learner: Recipe, starter: Forest, ripe: Table, start: int, end: int, r
     return _Fold(odds, log_odds(learner.forest(known), rows) if can_fit else odds, buggy)
 
 
-def _decide(learner: Recipe, starter: Scorer, folds: list[_Fold]) -> Scorer:
+def _decide(
+    learner: Recipe, starter: Scorer, folds: list[_Fold], table: Table, ripe: Table | None = None
+) -> tuple[Scorer, Floats]:
+    """The blend, calibrated on every example that it can score without having learned from it; and those scores.
+
+    With `ripe`, a local forest that earns trust is fitted on it. Without, the folds must reach the table's end.
+    """
     trust = 1.0 if learner.as_published else _trust([fold for fold in folds if _has_both(fold.buggy)])
-    buggy = np.concatenate([fold.buggy for fold in folds])
-    curve = fit_curve(np.concatenate([fold.blend(trust) for fold in folds]), buggy)
-    return Scorer(starter.starter, None, trust, curve, float((buggy.sum() + 0.5) / (len(buggy) + 1)))
+    scorer = starter._replace(local=learner.forest(ripe) if trust and ripe is not None else None, trust=trust)
+    odds = starter_odds(starter.starter, learner.examples(table)[0])
+    if trust:
+        stretches = [fold.blend(trust) for fold in folds]
+        if scorer.local and ripe is not None:
+            young = slice(len(learner.examples(ripe)[1]), None)
+            stretches.append(
+                (1 - trust) * odds[young] + trust * log_odds(scorer.local, learner.examples(table)[0][young])
+            )
+        odds = np.concatenate(stretches)
+    return calibrated(scorer, odds, learner.waits(table)), odds
 
 
 def _trust(folds: list[_Fold]) -> float:
@@ -169,10 +177,6 @@ def _trust(folds: list[_Fold]) -> float:
 
     best = max(_TRUSTS, key=sure_gain)
     return best if sure_gain(best) > 0 else 0.0
-
-
-def _with_local(scorer: Scorer, learner: Recipe, ripe: Table) -> Scorer:
-    return scorer._replace(local=learner.forest(ripe)) if scorer.trust else scorer
 
 
 def _has_both(buggy: Mask) -> bool:

@@ -7,13 +7,11 @@ from typing import Any
 import numpy as np
 from joblib import parallel_config
 from scipy.ndimage import uniform_filter1d
-from scipy.special import expit
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
-from sklearn.linear_model import LogisticRegression
 
 from jitguard.features.rows import NEW_LINES
 from jitguard.forest import LEAF, Forest
-from jitguard.model.risk import FLOOR, Curve, size_allowance
+from jitguard.model.risk import FLOOR, size_allowance
 from jitguard.training.table import Floats, Mask
 
 SEED = 0
@@ -88,21 +86,3 @@ def starter_odds(starter: Forest, rows: Floats) -> Floats:
     """The starter's part of `Scorer.risk`, for each row."""
     odds: Floats = log_odds(starter, rows) + np.array(list(map(size_allowance, rows[:, NEW_LINES].tolist())))
     return odds
-
-
-def fit_curve(odds: Floats, buggy: Mask, weights: Floats | None = None) -> Curve:
-    """Platt scaling. A score that tells nothing gets a nearly flat curve, never a reversed one."""
-    # Two half examples keep a one-class sample from giving certainty.
-    inputs = np.append(odds, [odds.mean()] * 2)[:, None]
-    labels = np.append(buggy, [True, False])
-    weights = np.append(np.ones(len(odds)) if weights is None else weights, [0.5, 0.5])
-    fitted = LogisticRegression().fit(inputs, labels, sample_weight=weights)
-    if fitted.coef_[0, 0] >= 0.05:
-        return Curve(float(fitted.coef_[0, 0]), float(fitted.intercept_[0]))
-    rate = np.average(labels, weights=weights)
-    return Curve(0.05, float(np.log(rate / (1 - rate)) - 0.05 * odds.mean()))
-
-
-def apply_curve(curve: Curve, odds: Floats) -> Floats:
-    risks: Floats = expit(curve.slope * odds + curve.intercept)
-    return risks

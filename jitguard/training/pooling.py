@@ -9,15 +9,16 @@ from jitguard.features.lines import LINE_FEATURES
 from jitguard.features.rows import CHANGE_DIFF_FEATURES, FILE_DIFF_FEATURES
 from jitguard.forest import Forest
 from jitguard.model.risk import Model, Provenance, Scale, Scorer
-from jitguard.training.growing import apply_curve, fit_curve, starter_odds
+from jitguard.training.calibration import apply_curve, fit_curve
+from jitguard.training.growing import starter_odds
 from jitguard.training.smoothing import Group, Growth, smoothed_forest
 from jitguard.training.table import MIN_BUGGY, MIN_CLEAN, Floats, quantiles
 
-_LEFT_OUT = ("docs_lines", "other_lines", "state")
-"""Inputs that tell a project's habits and language more than they tell risk."""
-_CHANGES = Growth(CHANGE_DIFF_FEATURES, _LEFT_OUT, penalty=150, rate=0.25, trees=48, leaves=200, rows_each=2_000)
-_FILES = Growth(FILE_DIFF_FEATURES, _LEFT_OUT, penalty=60, rate=0.15, trees=24, leaves=200, rows_each=8)
-_LINES = Growth(LINE_FEATURES, (), penalty=40, rate=0.5, trees=24, leaves=500, rows_each=40)
+_LEFT_OUT = ("docs_lines", "other_lines", "state", "indented_lines", "is_header", "ns", "nd", "nf", "entropy")
+"""Inputs that tell a project's habits, layout and language more than they tell risk."""
+_CHANGES = Growth(CHANGE_DIFF_FEATURES, _LEFT_OUT, penalty=300, rate=0.25, trees=48, leaves=150, rows_each=1_200)
+_FILES = Growth(FILE_DIFF_FEATURES, _LEFT_OUT, penalty=60, rate=0.15, trees=24, leaves=130, rows_each=4)
+_LINES = Growth(LINE_FEATURES, (), penalty=20, rate=0.5, trees=32, leaves=300, rows_each=30)
 """Lines are rated at even odds, as `review/lines.py` expects."""
 _TYPICAL_EACH = 400
 

@@ -135,8 +135,9 @@ def _backtest_lines(backtest: dict[str, Any] | None) -> list[str]:
         lines.append(f"  {title:<35}{cells[0]:>9}{cells[1]:>9}{cells[2]:>13}")
     own = backtest["jitguard"]
     lines += [
-        f"The model gives them a {percent(own['mean_chance'])} chance on average, and "
-        f"{percent(backtest['buggy'] / backtest['commits'])} needed a fix.",
+        f"The model gives them a {percent(own['mean_chance'])} chance on average, or "
+        f"{percent(own['mean_chance_by_now'])} by their present age; "
+        f"{percent(backtest['buggy'] / backtest['commits'])} have needed a fix so far.",
         f"Its chances, fitted partly to them, are off by {own['calibration_error']:.1%}; "
         f"fitted before them, they were off by {own['forward_calibration_error']:.1%}.",
     ]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +19,13 @@ Examples = tuple[Floats, Mask]
 NEVER = np.inf
 MIN_BUGGY = 20
 MIN_CLEAN = 20
+
+
+class Waits(NamedTuple):
+    """When each example was made, and when it was first fixed or `NEVER`, in turns."""
+
+    turns: Integers
+    fixed: Floats
 
 
 @dataclass(frozen=True)
@@ -55,6 +62,12 @@ class Table:
 
     def file_examples(self) -> Examples:
         return self.files, self.buggy_files
+
+    def change_waits(self) -> Waits:
+        return Waits(self.turns, self.fixed)
+
+    def file_waits(self) -> Waits:
+        return Waits(self.turns[self.owners], self.files_fixed)
 
     def rows(self, start: int, end: int) -> "Table":
         first, last = np.searchsorted(self.owners, [start, end])
