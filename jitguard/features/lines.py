@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Mapping
-from math import fsum, log
+from math import exp, fsum, log, sqrt
 from typing import NamedTuple
 
 from jitguard.changes.edits import FileEdits
@@ -71,12 +71,16 @@ class _Context(NamedTuple):
     file_length: int
 
 
-LINE_FEATURES = (*CODE_FEATURES, *_Shape._fields, *_Words._fields, *_Setting._fields, *_Context._fields)
+LINE_FEATURES = (*CODE_FEATURES, *_Shape._fields, *_Words._fields, *_Setting._fields, *_Context._fields, "originality")
 
 MAX_LINES_PER_FILE = 150
 """Only a file's longest new lines are rated: length tells the most, and rating takes time."""
 _COMPARED_LINES = 12
 _OPEN_ENDINGS = (b",", b"(", b"&&", b"||", b"\\")
+_SUBSTANCE = {
+    CODE_FEATURES.index(name): weight
+    for name, weight in {"tokens": 1, "calls": 1, "members": 1, "comparisons": 2, "logic": 2}.items()
+}
 _DEPTH, _CHARACTERS = CODE_FEATURES.index("depth"), CODE_FEATURES.index("characters")
 
 
@@ -114,8 +118,19 @@ def line_rows(edits: FileEdits, *, is_new_file: bool, change_lines: float) -> di
                 change_lines=change_lines,
             )
             vocabulary = _words(words[line], repeats[keys[line]], uses, old_words, replaced)
-            rows[line] = [*own, *_shape(code[line].strip()), *vocabulary, *setting, *contexts[line]]
+            originality = _originality(own, vocabulary, contexts[line])
+            rows[line] = [*own, *_shape(code[line].strip()), *vocabulary, *setting, *contexts[line], originality]
     return rows
+
+
+def _originality(own: list[int], words: _Words, context: _Context) -> float:
+    """How much a line says that the file, the removed lines and the other new lines do not.
+
+    It is the best single sign of a faulty line, and a tree cannot form such a product by itself.
+    """
+    substance = sum(own[column] * weight for column, weight in _SUBSTANCE.items())
+    repetition = sqrt(context.same_shape * (1 + context.old_copies) * exp(words.centrality))
+    return substance * (1 - 0.8 * words.likeness) / repetition / (1 + context.is_continued)
 
 
 def _contexts(edits: FileEdits, lines: list[int]) -> dict[int, _Context]:

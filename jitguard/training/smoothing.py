@@ -13,8 +13,12 @@ from sklearn.ensemble import RandomForestRegressor
 from sklearn.linear_model import LogisticRegression
 
 from jitguard.forest import Forest
+from jitguard.model.risk import FLOOR
 from jitguard.training.growing import SEED, as_forest
 from jitguard.training.table import Floats, Mask
+
+_DRAFTS, _DRAFT_TREES = 3, 16
+_OVERSTATEMENT = 1.2
 
 
 class Group(NamedTuple):
@@ -52,9 +56,15 @@ def smoothed_forest(groups: Sequence[Group], weights: Sequence[float], growth: G
     chance = np.random.default_rng(SEED)
     rows = np.concatenate([chance.permutation(group.rows)[: growth.rows_each] for group in groups])
     scores = _damped(rows) @ _slopes(groups, weights, growth.penalty)
-    leaf = max(2, len(rows) // (3 * growth.leaves))
-    estimator = RandomForestRegressor(growth.trees, min_samples_leaf=leaf, max_features=0.3, random_state=SEED)
-    estimator.fit(rows, expit(scores - scores.mean() + logit(growth.rate)))
+    wanted = scores - scores.mean() + logit(growth.rate)
+    leaf = max(2, len(rows) // (5 * growth.leaves))
+    estimator = RandomForestRegressor(min_samples_leaf=leaf, max_features=0.25, max_samples=0.5, random_state=SEED)
+    # A forest follows the strongest input, size, and flattens the rest. So the targets overstate what drafts missed.
+    targets = wanted
+    for _ in range(_DRAFTS):
+        draft = estimator.set_params(n_estimators=_DRAFT_TREES).fit(rows, expit(targets))
+        targets = targets + _OVERSTATEMENT * (wanted - logit(draft.predict(rows).clip(FLOOR, 1 - FLOOR)))
+    estimator.set_params(n_estimators=growth.trees).fit(rows, expit(targets))
     return as_forest(estimator, growth.layout, features)
 
 
