@@ -25,6 +25,7 @@ _SAFEGUARD = (
 _MODIFIERS = frozenset(b"final const let static public private protected pub readonly override".split())
 _TYPE_TOKEN = rb"[A-Z]\w*[a-z]\w*|[A-Z]|[\[\]<>,.:|?-]|string|str|void|any|mixed|array|bool(?:ean)?"
 _DECLARATION = rb"\b(?:def|function) \w+ ?\(|^\s*+(?:\)|(?:\.\.\.)?\w+\??: )"
+_REQUIRE = rb"""= require\(["']"""
 _LOGIC = frozenset(b"if unless else and or not try catch except return throw raise && || ! < > = == != + - 0 1".split())
 _PROSE = rb"""["'`](?!.*\b(?i:select|insert into|where)\b).*(?:[a-z]{2} [a-zA-Z]+ [a-z]{2}|[\x80-\xff]{2})"""
 
@@ -83,10 +84,12 @@ class Correction:
     def may_mend(self) -> bool:
         """Whether the edit could mend a bug.
 
-        False for new wording, a new modifier or spelling of a type, and added lines that are no safeguard.
+        False for an import, new wording, a new modifier or spelling of a type, and added lines that are no safeguard.
         """
         rewrite = self.rewrite
         assert rewrite
+        if compiled(_REQUIRE).search(self.new.raw_line(rewrite.new_line)):
+            return False
         if not self.span.old_count:
             return any(map(compiled(_SAFEGUARD).search, rewrite.after()))
         changed = {*rewrite.before(), *rewrite.after()}

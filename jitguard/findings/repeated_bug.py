@@ -213,7 +213,7 @@ def _is_alike(copy: "Copy") -> bool:
 
 def _is_telling(copy: "Copy", correction: "Correction") -> bool:
     """Whether the faulty lines say enough by themselves, and the fix changed just a detail of them."""
-    is_detail = correction.rewrite is not None and correction.rewrite.size <= _DETAIL
+    is_detail = correction.rewrite is not None and correction.rewrite.size <= _DETAIL and correction.keeps_a_name
     return is_detail and copy.size >= (KEY_TOKENS if copy.names else _LONG_LINE) and not copy.lacks_a_variable
 
 

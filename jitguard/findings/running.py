@@ -96,7 +96,8 @@ def _finished(findings: list[Finding], inspection: Inspection) -> Iterator[Findi
 
     dismissals = Dismissals(inspection)
     by_path: dict[str, list[Finding]] = {}
-    for finding in findings:
+    # Two functions, or two copies of some code, can lead a rule to say the same of one line.
+    for finding in {finding._replace(function=None): finding for finding in findings}.values():
         by_path.setdefault(finding.path, []).append(finding)
     for path, of_file in by_path.items():
         code = inspection.tree.code(path)

@@ -134,10 +134,11 @@ def test_an_edit_that_mends_nothing_is_a_note(repo, old, new):
             "def close(self, watch: Watch, force=False): pass",
             "def close(self, watch: AnyWatch, force=False): pass",
         ),
+        ("js", "var seen = require('paths').seen;", "var seen = require('node:paths').seen;"),
         ("ts", "seen = collect(watch.paths);", "seen = collect((watch as Watch).paths);"),
     ],
 )
-def test_another_spelling_of_a_type_is_a_note(repo, suffix, old, new):
+def test_another_spelling_of_a_type_or_an_import_is_a_note(repo, suffix, old, new):
     text = f"watch = registry.find(session.id);\n{old}\nreport.add(session.id, seen.size());\n"
     findings = twins(repo, {f"a.{suffix}": text, f"b.{suffix}": text}, {f"a.{suffix}": text.replace(old, new)})
     assert [finding["severity"] for finding in findings] == ["note"]

@@ -177,6 +177,25 @@ METHOD = "class Cart:\n    def %s(self):\n        pass\n"
 # The files before, and those that the change writes.
 HARMLESS = {
     "use removed too": (CART | {"a.py": USER}, EMPTIED | {"a.py": "pass\n"}),
+    "moved to a header": (
+        {"sg.c": '#include "sg.h"\nstatic int get_word(void) { return 1; }\nint f(void) { return get_word(); }\n'},
+        {
+            "sg.c": '#include "sg.h"\nint f(void) { return get_word(); }\n',
+            "sg.h": "static inline int get_word(void) { return 1; }\n",
+        },
+    ),
+    "static in another file": (
+        {"a.c": 'static int get_word(void) { return 1; }\nchar *s = "get_word";\n', "b.c": "int b = get_word();\n"},
+        {"a.c": 'char *s = "get_word";\n'},
+    ),
+    "a port's stand-in": (
+        {"os/posix.c": "int nanosleep(int t)\n{\n}\nint other;\n", "a.c": "int f(void) { return nanosleep(1); }\n"},
+        {"os/posix.c": "int other;\n"},
+    ),
+    "a route that tests make": (
+        {"demo.js": "app.get('/foo', show)\n", "test/a.js": "app.get('/foo', f)\nfetch('/foo')\n"},
+        {"demo.js": "app.listen()\n"},
+    ),
     "user removed too": (CART | {"a.py": USER}, EMPTIED | {"a.py": None}),
     "changelog": (CART | {"CHANGELOG.md": "Add `subtotal()`\n", "docs/changes.rst": "``subtotal()``\n"}, EMPTIED),
     "comment": (CART | {"a.py": 'import shop.cart\n"""shop.cart.subtotal"""\n# shop.cart.subtotal()\n'}, EMPTIED),

@@ -43,8 +43,14 @@ class TestedCode:
         return not self._abolished.isdisjoint(tokens)
 
     def stays(self, *, is_named: bool) -> bool:
-        """Whether so little source goes that a test's subject surely stays. One that was found allows for more."""
-        return self._dropped_lines <= (_SOME_LINES if is_named else _FEW_LINES)
+        """Whether so little source goes that a test's subject surely stays.
+
+        One that was found allows for more. Otherwise the source may be edited, but must not shrink.
+        """
+        if is_named:
+            return self._dropped_lines <= _SOME_LINES
+        written = sum(len(code.file.edits.fresh_lines()) for code in self._sources if code.file.edits)
+        return self._dropped_lines <= min(_FEW_LINES, written)
 
     def subject_of(self, case: Case, parse: Parse, path: str) -> Subject | None:
         title = spelled(case.name + b" " + encode(path.rpartition("/")[2].partition(".")[0]))

@@ -44,19 +44,22 @@ def leads(inspection: Inspection) -> list[Lead]:
             is_covered = not new and text[:1].isspace() and word_count(candidate.name) < 3 and b"class " not in text
             if offsets_of(candidate.name, new) if is_private else not is_covered:
                 topic = b"" if new else encode(file.diff.old_path)
-                # A private member may have moved up to a parent class, which only a search shows.
-                is_alone = is_private and not (b"private " in text and b" extends " in new)
-                lead = Lead(candidate.name, partial(_follow, candidate), file.path if is_alone else "", topic)
+                # It may have moved up to a parent class or out to a header, which only a search shows.
+                may_have_moved = (b"private " in text and b" extends " in new) or language.name in ("c", "cpp")
+                is_alone = is_private and not may_have_moved
+                lead = Lead(
+                    candidate.name, partial(_follow, candidate, is_private), file.path if is_alone else "", topic
+                )
                 found.append((_indentation(text), lead))
     return [lead for _, lead in sorted(found, key=lambda entry: entry[0])]
 
 
-def _follow(candidate: Sighting, reader: UseReader, hits: list[Hit]) -> Iterable[Stale]:
+def _follow(candidate: Sighting, is_private: bool, reader: UseReader, hits: list[Hit]) -> Iterable[Stale]:
     if not (hits := [hit for hit in hits if offsets_of(candidate.name, hit.text)]):
         return ()
     from jitguard.findings.stale.resolving import stale_uses
 
-    return stale_uses(candidate, reader, hits)
+    return stale_uses(candidate, reader, hits, is_private=is_private)
 
 
 def _candidates(file: ChangedFile, language: str, lines: list[bytes]) -> Iterator[Sighting]:

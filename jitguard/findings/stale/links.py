@@ -9,6 +9,7 @@ from jitguard.findings.stale.modules import Target, module_name, package_of, tar
 from jitguard.findings.stale.removed import Removed, Tie, family_of
 from jitguard.findings.stale.texts import link_from_text
 from jitguard.findings.stale.uses import Use, UseReader, word_count
+from jitguard.git.repository import encode
 from jitguard.syntax.code import compiled
 from jitguard.syntax.definitions.declarations import Declaration, Form
 from jitguard.syntax.languages import language_of
@@ -16,6 +17,8 @@ from jitguard.syntax.lexing.rules import Role
 from jitguard.syntax.mentions import offsets_of
 
 _TEMPLATES = ("jinja", "liquid", "go-template", "handlebars", "ejs", "pug")
+_PORT = rb"(?:^|/)(?:\w*compat\w*|posix|oslib|missing|replace|gnulib|shims?)[/.]"
+"""Where projects keep their own versions of what some systems lack."""
 _QUALIFIER = rb"(?<!\w)(\w*+)(\)|\])?[?!&]?(\.|->|::|\\+)\$?\Z"
 
 
@@ -103,7 +106,8 @@ def _is_stand_in(removed: Removed) -> bool:
     """Whether a C definition stood in for one that a system or a library has."""
     name = removed.name
     guard = rb"(?i)#\s*+if(?:ndef\s++|.*!\s*+(?:defined[\s(]*+)?)(?:have_(?:decl_)?|config_)?%s\b" % name
-    return name in C_LIBRARY or name.startswith(b"_") or compiled(guard).search(removed.old) is not None
+    is_in_a_port = compiled(_PORT).search(encode(removed.path)) is not None and word_count(name) < 3
+    return is_in_a_port or name in C_LIBRARY or name.startswith(b"_") or compiled(guard).search(removed.old) is not None
 
 
 def _through(removed: Removed, target: Target) -> Tie:

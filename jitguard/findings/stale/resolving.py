@@ -27,7 +27,7 @@ _MOST_SHOWN = 10
 _UNPARSED_DEFINITION = rb"\b(?:fun|func|def|function|class|object|val|var|let|const|define|message|enum|struct)\s++$"
 
 
-def stale_uses(candidate: Sighting, reader: UseReader, hits: list[Hit]) -> Iterator[Stale]:
+def stale_uses(candidate: Sighting, reader: UseReader, hits: list[Hit], *, is_private: bool) -> Iterator[Stale]:
     removed = _confirmed(candidate, reader)
     if not removed:
         return
@@ -42,7 +42,7 @@ def stale_uses(candidate: Sighting, reader: UseReader, hits: list[Hit]) -> Itera
             for path, of_file in by_file.items()
             if reader.kind(path) is FileKind.TEST and removed.declaration.owner in reader.text(path)
         }
-    if removed.declaration.statement.lstrip().startswith(b"private ") and removed.family in ("java", "php", "script"):
+    if is_private:
         by_file = {path: of_file for path, of_file in by_file.items() if path == removed.new_path}
     clues = removed.clues
     nearest = sorted(by_file, key=lambda path: not removed.is_near(path, by_file[path], clues))

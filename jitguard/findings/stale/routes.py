@@ -59,11 +59,15 @@ def _shape(route: bytes) -> bytes:
 
 def _still_requested(route: bytes, needle: bytes, fate: str, reader: UseReader, hits: list[Hit]) -> Iterator[Stale]:
     # A route that is left may be the same one under a prefix.
+    is_made_in_tests = False
     for hit in hits:
         shapes = [_shape(other) for other in _routes_on(hit.text)]
         is_same = any(shape == _shape(route) or (shape and _shape(route).endswith(shape)) for shape in shapes)
         if is_same and reader.kind(hit.path) is FileKind.SOURCE:
             return
+        is_made_in_tests |= is_same and reader.kind(hit.path) is FileKind.TEST
+    if is_made_in_tests:
+        hits = [hit for hit in hits if reader.kind(hit.path) is not FileKind.TEST]
     head, _, tail = route.partition(needle)
     if _is_under_a_new_prefix(route, reader):
         return

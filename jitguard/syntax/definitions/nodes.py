@@ -199,6 +199,9 @@ def function_names(path: str, code: Code, lines: Sequence[int]) -> dict[int, str
     names: dict[int, str] = {}
     for node in parsed.at(sorted(lines), for_definitions=True) if parsed else ():
         if (node.type in FUNCTIONS or node.type in CLOSURES) and (name := name_of(node)):
+            if name.startswith(b"("):
+                # To the grammar of C, a macro that opens a loop defines a function.
+                continue
             inside = lines_of(node)[1:]
             names |= {line: name.decode(errors="replace") for line in lines if line in inside}
     return names
