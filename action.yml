@@ -78,7 +78,7 @@ runs:
       if: steps.plan.outputs.job != ''
       uses: actions/setup-python@ece7cb06caefa5fff74198d8649806c4678c61a1 # v6.3.0
       with:
-        python-version: "3.12"
+        python-version: "3.15"
         # The job's later steps keep their own Python. The next step supplies what this leaves out.
         update-environment: false
 

@@ -3,7 +3,7 @@
 # git+<JITGUARD_GIT_URL>@<COMMIT>. JITGUARD_OPTIONS adds options to the gate, such as --advisory or --coverage FILE.
 
 .jitguard:
-  image: python:3.12
+  image: python:3.15
   stage: test
   needs: []
   variables:

@@ -4,6 +4,10 @@ import gc
 import os
 import sys
 
+lazy from jitguard.cli.app import run
+lazy from jitguard.hook.commit import run_hook
+lazy from jitguard.parallel import collect_garbage_rarely
+
 
 def main() -> None:
     _open_closed_streams()
@@ -12,8 +16,6 @@ def main() -> None:
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     if sys.argv[1:] == ["hook"]:
         _hook()
-    from jitguard.cli.app import run
-    from jitguard.parallel import collect_garbage_rarely
 
     collect_garbage_rarely()
     try:
@@ -25,7 +27,6 @@ def main() -> None:
 def _hook() -> None:
     """Importing typer would cost as much as the whole hook, and tidying memory a tenth of it."""
     gc.disable()
-    from jitguard.hook.commit import run_hook
 
     os._exit(run_hook(owns_process=True))
 

@@ -7,7 +7,9 @@ import logging
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, get_args
+from typing import Any, get_args
+
+lazy from sklearn.ensemble import RandomForestClassifier
 
 from jitguard.errors import JitguardError
 from jitguard.features.kamei import METRICS
@@ -17,13 +19,15 @@ from jitguard.project import Project, ignored_settings
 from jitguard.review.assessor import Assessor
 from jitguard.review.documents import assessment_document
 from jitguard.settings import VariantName
-
-# What learns from a history is imported where it is used, so that `assess` never waits for scikit-learn.
-if TYPE_CHECKING:
-    from sklearn.ensemble import RandomForestClassifier
-
-    from jitguard.history.mined import Mined
-    from jitguard.linking.links import Link
+lazy from jitguard.history.mined import Mined
+lazy from jitguard.linking.linked import Linking, linked_history
+lazy from jitguard.linking.links import Link
+lazy from jitguard.study import estimator as estimators
+lazy from jitguard.szz import labelling
+lazy from jitguard.training import train as training
+lazy from jitguard.training.dataset import dataset_rows
+lazy from jitguard.training.examples import labelled_table
+lazy from jitguard.training.summary import training_document
 
 __all__ = ["JitguardError", "assess", "estimator", "export_estimator", "features", "label", "train"]
 
@@ -39,9 +43,6 @@ def label(
 
     With `szz`, the labels are that variant's alone. Without, a cause that a developer named outranks SZZ.
     """
-    from jitguard.szz import labelling
-    from jitguard.training.dataset import dataset_rows
-
     with _linked(repository, rev, szz, issues) as (mined, links, variant):
         rows = dataset_rows(mined, [labelling.label(mined, links, variant)], szz_alone=szz is not None)
     return [
@@ -60,10 +61,6 @@ def features(
     It holds `commit`, `commit_time`, `buggy`, `ripe`, the 14 metrics of Kamei et al. and the estimator's inputs.
     An input that would share a metric's name starts with `model_`.
     """
-    from jitguard.study.estimator import input_column
-    from jitguard.training.dataset import dataset_rows
-    from jitguard.training.examples import labelled_table
-
     with _linked(repository, rev, szz, issues) as (mined, links, variant):
         labels, table = labelled_table(mined, links, variant, limit=len(mined.commits))
         rows = {row["commit"]: row for row in dataset_rows(mined, [labels], szz_alone=szz is not None)}
@@ -71,7 +68,7 @@ def features(
         {"commit": oid, "commit_time": rows[oid]["commit_time"]}
         | {name: bool(rows[oid][name]) for name in ("buggy", "ripe")}
         | {name: rows[oid][name] for name in METRICS}
-        | dict(zip(map(input_column, CHANGE_FEATURES), values, strict=False))
+        | dict(zip(map(estimators.input_column, CHANGE_FEATURES), values, strict=False))
         for oid, values in zip(table.oids.tolist(), table.changes.tolist(), strict=True)
     ]
 
@@ -80,9 +77,6 @@ def train(
     repository: PathName = ".", *, rev: str = "HEAD", szz: str | None = None, issues: PathName | None = None
 ) -> dict[str, Any]:
     """As `jitguard train --format json`: the model becomes the repository's, for `assess` and the hook."""
-    from jitguard.training import train as training
-    from jitguard.training.summary import training_document
-
     with _linked(repository, rev, szz, issues) as (mined, links, variant):
         result = training.train(mined, links, variant=variant)
         earlier = training.keep(mined, result, is_chosen_revision=rev != "HEAD")
@@ -115,22 +109,18 @@ def assess(
 
 def estimator(
     repository: PathName = ".", *, rev: str = "HEAD", szz: str | None = None, issues: PathName | None = None
-) -> "RandomForestClassifier":
+) -> RandomForestClassifier:
     """The forest that `train` fits to this history's commits, before it is blended with the starter and calibrated.
 
     `feature_names_in_` lists its inputs, which are columns of `features`.
     """
-    from jitguard.study.estimator import fitted_estimator
-
     with _linked(repository, rev, szz, issues) as (mined, links, variant):
-        return fitted_estimator(mined, links, variant)
+        return estimators.fitted_estimator(mined, links, variant)
 
 
-def export_estimator(forest: "RandomForestClassifier", file: PathName) -> None:
+def export_estimator(forest: RandomForestClassifier, file: PathName) -> None:
     """Write a forest for `joblib.load`."""
-    from jitguard.study import estimator
-
-    estimator.export_estimator(forest, file)
+    estimators.export_estimator(forest, file)
 
 
 def _project(repository: PathName) -> Project:
@@ -146,9 +136,7 @@ def _project(repository: PathName) -> Project:
 @contextmanager
 def _linked(
     repository: PathName, rev: str, szz: str | None, issues: PathName | None
-) -> Iterator[tuple["Mined", list["Link"], str]]:
-    from jitguard.linking.linked import Linking, linked_history
-
+) -> Iterator[tuple[Mined, list[Link], str]]:
     if szz is not None and szz not in get_args(VariantName):
         raise JitguardError(f"unknown SZZ variant {szz!r}", f"Choose one of {', '.join(get_args(VariantName))}.")
     linking = Linking([] if issues is None else [os.path.expanduser(issues)])

@@ -4,6 +4,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from typing import Any
+lazy from concurrent.futures import CancelledError
+
+lazy from distributed import KilledWorker
 
 from jitguard import __version__
 from jitguard.errors import JitguardError
@@ -30,10 +33,6 @@ def on_cluster(address: str | None) -> Iterator[None]:
 
 def _run_tasks(client: Any, address: str, tasks: list[Task]) -> Iterator[Any]:
     """Through Dask's own client, because joblib's backend waits for ever on a task that Dask has given up."""
-    from concurrent.futures import CancelledError
-
-    from distributed import KilledWorker
-
     try:
         threads = sum(_while_connected(client).nthreads().values())
         yield from in_order(lambda task: _while_connected(client).submit(task, pure=False), tasks, workers=threads)
@@ -47,8 +46,6 @@ def _run_tasks(client: Any, address: str, tasks: list[Task]) -> Iterator[Any]:
 
 
 def _while_connected(client: Any) -> Any:
-    from concurrent.futures import CancelledError
-
     if client.status != "running":
         raise CancelledError
     return client

@@ -22,12 +22,12 @@ class Forest(NamedTuple):
     features: tuple[str, ...]
     positions: tuple[int, ...]
     """Where each of `features` stands in a row."""
-    roots: "array[int]"
-    columns: "array[int]"
+    roots: array[int]
+    columns: array[int]
     """The index into `features` that a node tests, or `LEAF`."""
-    thresholds: "array[float]"
-    rights: "array[int]"
-    values: "array[float]"
+    thresholds: array[float]
+    rights: array[int]
+    values: array[float]
     """The share of buggy examples at each node."""
 
     def predict(self, row: Sequence[float]) -> float:
@@ -90,7 +90,7 @@ def load_forest(document: dict[str, Any], layout: Sequence[str]) -> Forest:
     return forest
 
 
-def _little_endian(numbers: "array[Any]") -> "array[Any]":
+def _little_endian(numbers: array[Any]) -> array[Any]:
     if sys.byteorder == "big":
         numbers.byteswap()
     return numbers

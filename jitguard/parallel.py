@@ -11,12 +11,16 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextvars import ContextVar
 from functools import partial
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
+lazy from concurrent.futures import BrokenExecutor
+lazy from multiprocessing import active_children, parent_process
+
+lazy from joblib import Parallel, delayed, effective_n_jobs
+lazy from joblib.externals.loky import get_reusable_executor
+lazy from joblib.parallel import get_active_backend
 
 from jitguard.errors import JitguardError
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
+lazy from jitguard.memory import available_bytes
 
 Progress = Callable[[str, int, int], None]
 """Called with a stage's name, the items done and the items in all."""
@@ -50,7 +54,7 @@ def no_progress(stage: str, done: int, total: int) -> None:
     """The progress reporter for callers that show none."""
 
 
-def map_batches(
+def map_batches[Item, Result](
     work: Callable[[Sequence[Item]], list[Result]],
     items: Sequence[Item],
     *,
@@ -75,7 +79,7 @@ def map_batches(
         progress(stage, done, len(items))
 
 
-def _run_and_tidy(work: Callable[[Sequence[Item]], list[Result]], batch: Sequence[Item]) -> list[Result]:
+def _run_and_tidy[Item, Result](work: Callable[[Sequence[Item]], list[Result]], batch: Sequence[Item]) -> list[Result]:
     """A batch's caches refer to themselves, so only the collector frees them. It is kept from scanning all the rest."""
     gc.freeze()
     try:
@@ -124,13 +128,6 @@ def _workers() -> Workers:
 
 
 def _in_joblib(tasks: list[Task]) -> Iterator[Any]:
-    from concurrent.futures import BrokenExecutor
-
-    from joblib import Parallel, delayed, effective_n_jobs
-    from joblib.parallel import get_active_backend
-
-    from jitguard.memory import available_bytes
-
     # joblib would advise the user on how to call it, after Ctrl-C or when it replaces a worker that has grown.
     warnings.filterwarnings("ignore", r"\d+ tasks |A worker stopped while", UserWarning, "joblib")
     configured = get_active_backend()[1]
@@ -150,11 +147,7 @@ def _in_joblib(tasks: list[Task]) -> Iterator[Any]:
 
 def _release_joblib() -> None:
     """joblib would keep its idle workers for minutes."""
-    from multiprocessing import active_children
-
     if any(child.name.startswith("LokyProcess") for child in active_children()):
-        from joblib.externals.loky import get_reusable_executor
-
         get_reusable_executor(reuse=True).shutdown(wait=False)
 
 
@@ -173,8 +166,6 @@ def start_worker(parent: int) -> None:
 def _end_with(parent: int) -> None:
     """End this process as soon as its parent has ended, which it may have done already."""
     if sys.platform == "win32":
-        from multiprocessing import parent_process
-
         # Windows goes on giving a dead parent's id, but a worker holds a handle that can be waited on.
         if (handle := parent_process()) is None:
             return

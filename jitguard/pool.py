@@ -8,7 +8,9 @@ import os
 import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import Any
+lazy from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
+lazy from multiprocessing import get_context
 
 from jitguard.memory import available_bytes
 from jitguard.parallel import (
@@ -21,9 +23,6 @@ from jitguard.parallel import (
     start_worker,
     worker_count,
 )
-
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
 
 _MOST_ON_WINDOWS = 61
 
@@ -46,9 +45,6 @@ class _Pool:
         self._size = 0
 
     def run(self, tasks: list[Task]) -> Iterator[Any]:
-        from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-        from multiprocessing import get_context
-
         if self._executor is None:
             self._size = worker_count(cores=_cores(), allowed=allowed_workers.get(), free_bytes=available_bytes())
             if self._size == 1:

@@ -21,7 +21,7 @@ class Project(NamedTuple):
     """The commit that the settings come from; None for the work tree."""
 
     @classmethod
-    def open(cls, path: str | os.PathLike[str] = ".", *, settings_from: str | None = None) -> "Project":
+    def open(cls, path: str | os.PathLike[str] = ".", *, settings_from: str | None = None) -> Project:
         repository = Repository(path)
         try:
             return cls(repository, load_settings(cls(repository, Settings(), settings_from).read_file), settings_from)
@@ -35,7 +35,7 @@ class Project(NamedTuple):
     def __exit__(self, *exception: object) -> None:
         self.repository.close()
 
-    def with_order(self, order: Order | None) -> "Project":
+    def with_order(self, order: Order | None) -> Project:
         """This project with another review order than its settings name. None keeps theirs."""
         return self._replace(settings=self.settings._replace(order=order)) if order else self
 

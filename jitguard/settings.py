@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Mapping
 from types import UnionType
 from typing import Annotated, Any, Literal, NamedTuple, get_args, get_origin
+lazy import tomllib
+lazy from difflib import SequenceMatcher
 
 from jitguard.errors import JitguardError
 
@@ -152,7 +154,6 @@ def load_settings(read: Callable[[str], bytes | None]) -> Settings:
         # Most projects have no such table, and the hook should not parse their file to learn that.
         if content is None or not re.search(rb"(?im)^[^#\n=]*jitguard", content):
             return Settings()
-    import tomllib
 
     try:
         document = tomllib.loads(content.decode("utf-8-sig"))
@@ -217,8 +218,6 @@ def _constrain(value: Any, constraint: Any, key: str) -> Any:
 
 
 def _nearest_key(typed: str) -> str:
-    from difflib import SequenceMatcher
-
     keys = list(Settings._fields)
     for name, default in Settings._field_defaults.items():
         keys += [f"{name}.{field}" for field in getattr(default, "_fields", ())]

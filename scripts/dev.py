@@ -1,4 +1,4 @@
-"""Run jitguard or its checks in a private environment. Needs only Python 3.11+ and git.
+"""Run jitguard or its checks in a private environment. Needs only Python 3.15 and git.
 
 python3 scripts/dev.py demo [REPOSITORY]   train, rank the latest commits and assess the riskiest
 python3 scripts/dev.py test [ARGUMENT...]  run the tests

@@ -104,7 +104,7 @@ class FileEdits:
         """The removed lines of code that the change carries nowhere."""
         return _substantial(self.old)
 
-    def pair(self, line: int, carry: Carry, origin: "FileEdits", old_line: int) -> None:
+    def pair(self, line: int, carry: Carry, origin: FileEdits, old_line: int) -> None:
         self.sources[line] = CarriedFrom(carry, origin.position, old_line)
         self.new.keys.pop(line, None)
         origin.old.keys.pop(old_line, None)

@@ -7,15 +7,13 @@ the base got all of that, so no line escapes the score.
 from collections import Counter, defaultdict
 from functools import cache, cached_property
 from itertools import pairwise
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from jitguard.git.commits import first_parent_line
 from jitguard.git.diffs import tree_diff
 from jitguard.git.patch import FileDiff
 from jitguard.git.repository import Repository
 from jitguard.git.snapshots import changed_blobs
-
-Item = TypeVar("Item")
 
 
 class Landed(NamedTuple):
@@ -41,10 +39,10 @@ class _Difference(NamedTuple):
     neighbours: Counter[tuple[bool, tuple[bytes, bytes]]]
     """Pairs of adjacent lines, which tell where the lines are."""
 
-    def is_near(self, other: "_Difference") -> bool:
+    def is_near(self, other: _Difference) -> bool:
         return 2 * (self.neighbours & other.neighbours).total() >= self.neighbours.total()
 
-    def is_within(self, other: "_Difference") -> bool:
+    def is_within(self, other: _Difference) -> bool:
         return self.lines <= other.lines and self.is_near(other) and bool(self.lines)
 
 
@@ -125,6 +123,6 @@ class _Mainline:
         return [b"", *((name and self._repository.blob(name)) or b"").split(b"\n")]
 
 
-def _exchanged(old: Counter[Item], new: Counter[Item]) -> Counter[tuple[bool, Item]]:
+def _exchanged[Item](old: Counter[Item], new: Counter[Item]) -> Counter[tuple[bool, Item]]:
     gained, lost = new - old, old - new
     return Counter({(True, item): n for item, n in gained.items()} | {(False, item): n for item, n in lost.items()})

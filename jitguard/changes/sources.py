@@ -13,6 +13,7 @@ from jitguard.git.diffs import commit_diffs, has_unstaged_edits, staged_diff, tr
 from jitguard.git.paths import from_top
 from jitguard.git.repository import Repository
 from jitguard.settings import PathSettings
+lazy from jitguard.git.scratch import scratch
 
 _AMENDED = "this is the whole amended commit"
 _PERHAPS_AMENDED = "if you are amending, this is only what the amendment adds; `jitguard check HEAD` scores it all"
@@ -39,9 +40,6 @@ class Changes:
     @contextmanager
     def worktree(self, paths: Sequence[str] = ()) -> Iterator[Change]:
         """All that differs from HEAD, as git would stage it; with `paths` from the user's folder, only there."""
-        # The hook never needs this, and tempfile is slow to import.
-        from jitguard.git.scratch import scratch
-
         repository, reader = self._repository, self._reader
         author, head = git.next_author(repository), git.find_commit(repository, "HEAD")
         with scratch(repository) as copy:

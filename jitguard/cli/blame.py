@@ -8,6 +8,12 @@ import typer
 from jitguard.cli.common import Format, FormatOption, SzzOption, progress_bars
 from jitguard.errors import JitguardError
 from jitguard.terminal import warn
+lazy from jitguard.documents import VERSION, to_json
+lazy from jitguard.project import Project
+lazy from jitguard.szz import blame as blaming
+lazy from jitguard.szz.blame_formats import blame_document, blame_text
+lazy from jitguard.szz.fix_lists import Fix, read_fix_list
+lazy from jitguard.szz.uncommitted import blame_uncommitted
 
 
 def blame(
@@ -25,13 +31,6 @@ def blame(
     output_format: FormatOption = Format.TEXT,
 ) -> None:
     """Show which commits introduced what these commits fixed, and why."""
-    from jitguard.documents import VERSION, to_json
-    from jitguard.project import Project
-    from jitguard.szz import blame as blaming
-    from jitguard.szz.blame_formats import blame_document, blame_text
-    from jitguard.szz.fix_lists import Fix, read_fix_list
-    from jitguard.szz.uncommitted import blame_uncommitted
-
     wanted = read_fix_list(file) if file else []
     for name in fixes or ():
         # A revision such as ":/Fix package.json" can end that way too.

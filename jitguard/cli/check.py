@@ -8,6 +8,12 @@ import typer
 from jitguard.cli.common import CoverageOption, Format, FormatOption, ModelOption, OrderOption
 from jitguard.errors import JitguardError
 from jitguard.terminal import wants_colour, warn
+lazy from jitguard.documents import to_json
+lazy from jitguard.findings.coverage import read_coverage
+lazy from jitguard.project import Project
+lazy from jitguard.review.assessor import Assessor
+lazy from jitguard.review.documents import assessment_document
+lazy from jitguard.review.text import View, assessment_text
 
 
 def check(
@@ -24,13 +30,6 @@ def check(
     output_format: FormatOption = Format.TEXT,
 ) -> None:
     """Assess the staged change, the work tree, a commit, or a range as one change."""
-    from jitguard.documents import to_json
-    from jitguard.findings.coverage import read_coverage
-    from jitguard.project import Project
-    from jitguard.review.assessor import Assessor
-    from jitguard.review.documents import assessment_document
-    from jitguard.review.text import View, assessment_text
-
     names = names or []
     if len(names) > 1 and not worktree:
         raise JitguardError("check takes one commit or range", "Write a range as A..B; paths go with --worktree.")

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, TypeVar, get_args
+from typing import Annotated, get_args
 
 import typer
+lazy from rich import progress
+lazy from rich.console import Console
 
 from jitguard.errors import JitguardError
 from jitguard.parallel import Progress, no_progress
 from jitguard.settings import Order, VariantName
-
-AnyFormat = TypeVar("AnyFormat", bound=StrEnum)
 
 _FORMAT_OF_SUFFIX = {"md": "markdown", "htm": "html"}
 
@@ -53,7 +53,7 @@ def check_output(output: Path | None, inputs: list[Path]) -> None:
         raise JitguardError(f"the result would replace the input {output}", "Give --output another name.")
 
 
-def format_by_suffix(output: Path | None, default: AnyFormat) -> AnyFormat:
+def format_by_suffix[AnyFormat: StrEnum](output: Path | None, default: AnyFormat) -> AnyFormat:
     """The format of `default`'s kind that the file's name asks for, or else `default`."""
     suffix = output.suffix.lower().removeprefix(".") if output else ""
     name = _FORMAT_OF_SUFFIX.get(suffix, suffix)
@@ -66,8 +66,6 @@ def progress_bars() -> Iterator[Progress]:
     if not sys.stderr.isatty():
         yield no_progress
         return
-    from rich import progress
-    from rich.console import Console
 
     columns = (
         "{task.description:<20}",

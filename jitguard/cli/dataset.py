@@ -11,6 +11,9 @@ from jitguard.cli.workers import JobsOption
 from jitguard.pool import own_workers
 from jitguard.settings import PAPER_VARIANTS
 from jitguard.terminal import write
+lazy from jitguard.documents import VERSION, csv_text, json_lines, to_json
+lazy from jitguard.szz.labelling import label
+lazy from jitguard.training.dataset import dataset_columns, dataset_rows
 
 
 class TableFormat(StrEnum):
@@ -37,10 +40,6 @@ def dataset(
     ] = None,
 ) -> None:
     """Export each change with its 14 metrics and its labels."""
-    from jitguard.documents import VERSION, csv_text, json_lines, to_json
-    from jitguard.szz.labelling import label
-    from jitguard.training.dataset import dataset_columns, dataset_rows
-
     check_output(output, issues or [])
     table_format = table_format or format_by_suffix(output, TableFormat.CSV)
     with own_workers(), open_linked(rev, issues, tracker, linker, cluster) as (mined, links):

@@ -8,6 +8,12 @@ import typer
 from jitguard.cli.common import CoverageOption, ModelOption, OrderOption, OutputOption, format_by_suffix
 from jitguard.gate.formats import GateFormat
 from jitguard.git.repository import Repository
+lazy from jitguard.findings.coverage import read_coverage
+lazy from jitguard.gate import judging as gating
+lazy from jitguard.gate.platforms import find_host, find_pull_request
+lazy from jitguard.gate.publishing import publish
+lazy from jitguard.gate.revisions import find_ends
+lazy from jitguard.hook.push import run_push_hook
 
 
 def _percentile(value: float | None) -> float | None:
@@ -44,12 +50,6 @@ def gate(
     output: OutputOption = None,
 ) -> None:
     """Judge a pull request in CI: exit 1 if it is too risky, and 2 if it cannot be judged."""
-    from jitguard.findings.coverage import read_coverage
-    from jitguard.gate import judging as gating
-    from jitguard.gate.platforms import find_host, find_pull_request
-    from jitguard.gate.publishing import publish
-    from jitguard.gate.revisions import find_ends
-
     output_format = output_format or format_by_suffix(output, GateFormat.TEXT)
     request = find_pull_request(os.environ)
     with Repository() as repository:
@@ -78,7 +78,5 @@ def pre_push(
     block: Annotated[bool, typer.Option("--block", help="Refuse a push that the gate would fail.")] = False,
 ) -> None:
     """Judge a push's new commits by the gate's rules, for the pre-push hook and hook managers to call."""
-    from jitguard.hook.push import run_push_hook
-
     # git gives a hook the remote's address, and an empty stdin if there is nothing to push.
     raise typer.Exit(run_push_hook(remote, base, fail_above, blocks=block, by_hand=bool(base) and not url))

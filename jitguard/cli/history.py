@@ -5,6 +5,10 @@ from typing import Annotated
 import typer
 
 from jitguard.cli.common import Format, FormatOption
+lazy from jitguard.documents import to_json
+lazy from jitguard.project import Project
+lazy from jitguard.szz.past_fixes.formats import history_document, history_text
+lazy from jitguard.szz.past_fixes.search import past_fixes
 
 
 def history(
@@ -13,11 +17,6 @@ def history(
     output_format: FormatOption = Format.TEXT,
 ) -> None:
     """List the fixes made at a place, and the commits that they were traced to."""
-    from jitguard.documents import to_json
-    from jitguard.project import Project
-    from jitguard.szz.past_fixes.formats import history_document, history_text
-    from jitguard.szz.past_fixes.search import past_fixes
-
     with Project.open() as project:
         found = past_fixes(project, place, limit)
     print(to_json(history_document(found)) if output_format is Format.JSON else history_text(found))

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -12,10 +12,13 @@ from jitguard.cli.common import ClusterOption, Format, FormatOption, RevOption, 
 from jitguard.cli.workers import JobsOption
 from jitguard.pool import own_workers
 from jitguard.terminal import warn
-
-if TYPE_CHECKING:
-    from jitguard.history.mined import Mined
-    from jitguard.linking.links import Link
+lazy from jitguard.cluster import on_cluster
+lazy from jitguard.documents import VERSION, to_json
+lazy from jitguard.history.mined import Mined
+lazy from jitguard.linking.formats import links_document, links_text
+lazy from jitguard.linking.linked import Linking, linked_history
+lazy from jitguard.linking.links import Link
+lazy from jitguard.project import Project
 
 IssuesOption = Annotated[
     list[Path] | None,
@@ -42,9 +45,6 @@ def links(
     output_format: FormatOption = Format.TEXT,
 ) -> None:
     """List the commits taken as bug fixes, with their evidence."""
-    from jitguard.documents import VERSION, to_json
-    from jitguard.linking.formats import links_document, links_text
-
     with own_workers(), open_linked(rev, issues, tracker, linker, cluster) as (mined, found):
         subjects = {commit.oid: commit.subject for commit in mined.commits}
     print(to_json(VERSION | links_document(found)) if output_format is Format.JSON else links_text(found, subjects))
@@ -59,12 +59,8 @@ def open_linked(
     cluster: str | None,
     *,
     online: bool = False,
-) -> Iterator[tuple["Mined", list["Link"]]]:
+) -> Iterator[tuple[Mined, list[Link]]]:
     """The current repository's mined history and fixes, as the options ask, with progress bars."""
-    from jitguard.cluster import on_cluster
-    from jitguard.linking.linked import Linking, linked_history
-    from jitguard.project import Project
-
     if online and not files:
         tracker = tracker or os.environ.get("JITGUARD_TRACKER")
     linking = Linking(files or (), tracker, linker, online)

@@ -14,6 +14,8 @@ from jitguard.review.assessor import Assessor
 from jitguard.review.documents import commit_documents
 from jitguard.review.text import View
 from jitguard.terminal import wants_colour, warn, write
+lazy from jitguard.review.hosts import host_of_remote
+lazy from jitguard.review.ranking_formats import ranking_markdown, ranking_text
 
 
 class RankFormat(StrEnum):
@@ -31,9 +33,6 @@ def rank(
     ] = RankFormat.TEXT,
 ) -> None:
     """List the commits of a range in the order to review them, and mark those already fixed or reverted."""
-    from jitguard.review.hosts import host_of_remote
-    from jitguard.review.ranking_formats import ranking_markdown, ranking_text
-
     with (
         Project.open().with_order(order) as project,
         Assessor(project, model_path=model) as assessor,

@@ -9,6 +9,8 @@ from jitguard.cli.common import RevOption, SzzOption, check_output
 from jitguard.cli.links import IssuesOption, LinkerOption, open_linked
 from jitguard.pool import own_workers
 from jitguard.terminal import warn, write
+lazy from jitguard.report import facts as reporting
+lazy from jitguard.report.page import report_page
 
 
 def report(
@@ -21,9 +23,6 @@ def report(
     ),
 ) -> None:
     """Write one offline HTML page on past findings, hot spots, the model's accuracy and the gate's thresholds."""
-    from jitguard.report import facts as reporting
-    from jitguard.report.page import report_page
-
     check_output(output, issues or [])
     with own_workers(), open_linked(rev, issues, None, linker, None) as (mined, links):
         facts = reporting.report(mined, links, variant=szz and szz.value)

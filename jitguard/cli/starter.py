@@ -10,6 +10,10 @@ from jitguard.cli.workers import JobsOption
 from jitguard.cluster import on_cluster
 from jitguard.pool import own_workers
 from jitguard.terminal import warn
+lazy from jitguard.errors import JitguardError
+lazy from jitguard.model.storage import save_model
+lazy from jitguard.training.pooling import fit_starter
+lazy from jitguard.training.starter import contribution
 
 
 def starter(
@@ -31,11 +35,6 @@ def starter(
     cluster: ClusterOption = None,
 ) -> None:
     """Learn one starter model from many repositories."""
-    from jitguard.errors import JitguardError
-    from jitguard.model.storage import save_model
-    from jitguard.training.pooling import fit_starter
-    from jitguard.training.starter import contribution
-
     is_named = {path.resolve(): False for path in repositories or ()} | {path.resolve(): True for path in named or ()}
     if not is_named:
         raise JitguardError("no repository was given", "Name the clones to learn from.")

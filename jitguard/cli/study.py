@@ -22,6 +22,18 @@ from jitguard.errors import JitguardError
 from jitguard.study.digest import Digest
 from jitguard.study.results import StudyResult
 from jitguard.terminal import warn, write
+lazy from jitguard.documents import VERSION, to_json
+lazy from jitguard.issues.loading import load_issues, sync_tracker
+lazy from jitguard.project import Project
+lazy from jitguard.study.estimator import export_estimator, fitted_estimator
+lazy from jitguard.study.fan.experiment import study_szz
+lazy from jitguard.study.fan.reading import read_history, read_tables
+lazy from jitguard.study.fan.wording import digest as fan_digest
+lazy from jitguard.study.formats import study_csv, study_markdown, study_text
+lazy from jitguard.study.kondo.experiment import Design, study_links
+lazy from jitguard.study.kondo.wording import digest as kondo_digest
+lazy from jitguard.study.page import study_page
+lazy from jitguard.study.resume import default_folder
 
 app = typer.Typer(no_args_is_help=True, help="Run the experiments of the two papers.")
 
@@ -70,11 +82,6 @@ def szz(
     output_format: StudyFormatOption = None,
 ) -> None:
     """Measure what each SZZ variant's wrong labels cost a model (Fan et al. 2019)."""
-    from jitguard.study.fan.experiment import study_szz
-    from jitguard.study.fan.reading import read_history, read_tables
-    from jitguard.study.fan.wording import digest
-    from jitguard.study.resume import default_folder
-
     check_output(output, tables or issues or [])
     if not tables:
         with open_linked(rev, issues, tracker, linker, cluster) as (mined, found):
@@ -92,7 +99,7 @@ def szz(
             folder=state or default_folder(),
             progress=progress,
         )
-    _print(result, digest(result), output, output_format)
+    _print(result, fan_digest(result), output, output_format)
 
 
 @app.command()
@@ -120,12 +127,6 @@ def links(
     output_format: StudyFormatOption = None,
 ) -> None:
     """Delete issue links, and measure how well each linker makes up for them (Kondo et al. 2022)."""
-    from jitguard.issues.loading import load_issues, sync_tracker
-    from jitguard.project import Project
-    from jitguard.study.kondo.experiment import Design, study_links
-    from jitguard.study.kondo.wording import digest
-    from jitguard.study.resume import default_folder
-
     check_output(output, issues or [])
     if issues and tracker:
         raise JitguardError("--issues and --tracker were both given", "Choose one.")
@@ -139,7 +140,7 @@ def links(
         result = study_links(project, rev, known, design, state or default_folder(), progress)
     for note in result["notes"]:
         warn(note)
-    _print(result, digest(result), output, output_format)
+    _print(result, kondo_digest(result), output, output_format)
 
 
 @app.command()
@@ -154,8 +155,6 @@ def estimator(
     cluster: ClusterOption = None,
 ) -> None:
     """Write the scikit-learn forest that this history gives, for `joblib.load` in a notebook."""
-    from jitguard.study.estimator import export_estimator, fitted_estimator
-
     check_output(file, issues or [])
     with open_linked(rev, issues, tracker, linker, cluster) as (mined, found):
         export_estimator(fitted_estimator(mined, found, szz and szz.value), file)
@@ -163,13 +162,8 @@ def estimator(
 
 
 def _print(result: StudyResult, digest: Digest, output: Path | None, chosen: StudyFormat | None) -> None:
-    from jitguard.documents import VERSION, to_json
-    from jitguard.study.formats import study_csv, study_markdown, study_text
-
     match chosen or format_by_suffix(output, StudyFormat.TEXT):
         case StudyFormat.HTML:
-            from jitguard.study.page import study_page
-
             text = study_page(result, digest)
         case StudyFormat.JSON:
             text = to_json({**VERSION, **result}) + "\n"

@@ -10,6 +10,12 @@ from jitguard.cli.links import IssuesOption, LinkerOption, TrackerOption, open_l
 from jitguard.cli.workers import JobsOption
 from jitguard.errors import JitguardError
 from jitguard.pool import own_workers
+lazy from jitguard.documents import to_json
+lazy from jitguard.model.choice import trained_model_path
+lazy from jitguard.model.storage import load_model, save_model
+lazy from jitguard.project import Project
+lazy from jitguard.training import train as training
+lazy from jitguard.training.summary import training_document, training_text
 
 
 def train(
@@ -29,10 +35,6 @@ def train(
             "--offline and --tracker were both given", "Drop --offline to sync, or --tracker to use the stored issues."
         )
     with own_workers(), open_linked(rev, issues, tracker, linker, cluster, online=not offline) as (mined, links):
-        from jitguard.documents import to_json
-        from jitguard.training import train as training
-        from jitguard.training.summary import training_document, training_text
-
         result = training.train(mined, links, variant=szz and szz.value)
         earlier = training.keep(mined, result, is_chosen_revision=rev != "HEAD")
     is_json = output_format is Format.JSON
@@ -41,10 +43,6 @@ def train(
 
 def export(file: Annotated[Path, typer.Argument(dir_okay=False, help="Where to write the model.")]) -> None:
     """Write the trained model as one file, for the team or CI."""
-    from jitguard.model.choice import trained_model_path
-    from jitguard.model.storage import load_model, save_model
-    from jitguard.project import Project
-
     with Project.open() as project:
         trained = Path(trained_model_path(project))
     if not trained.exists():

@@ -121,7 +121,7 @@ def _add(lines: dict[int, int], line: str, runs: str, *, at: int) -> None:
     try:
         # Some tools write large counts as 1.2e+07, and a counter that overflowed is negative.
         number, count = int(line), abs(int(float(runs)))
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         raise ValueError(f"line {at} does not give a line number and a count") from None
     lines[number] = lines.get(number, 0) + count
 

@@ -14,6 +14,7 @@ from jitguard.history.past import Past
 from jitguard.syntax.code import Code
 from jitguard.syntax.languages import language_of
 from jitguard.syntax.passages import Tokens
+lazy from jitguard.linking.messages import MessageRules
 
 _LATEST, _LATEST_IN_HOOK = 200, 30
 """Commits of the whole repository that are read without a store."""
@@ -84,7 +85,6 @@ def _likely_fixes(files: Sequence[ChangedFile], inspection: Inspection) -> Itera
     yield from (edit for _, edit in inspection.past_edits.near([file for file in files if file.diff.old_blob], None))
     if inspection.past or not (parent := inspection.change.parent):
         return
-    from jitguard.linking.messages import MessageRules
 
     repository, clock = inspection.project.repository, inspection.clock
     messages = MessageRules(inspection.project.settings.fixes)

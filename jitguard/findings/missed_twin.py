@@ -4,7 +4,7 @@ A piece of each corrected line is searched for. Only a line with the same silhou
 """
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from jitguard.changes.corrections import corrections
 from jitguard.changes.reading import ChangedFile
@@ -15,9 +15,7 @@ from jitguard.findings.tree import PendingHits
 from jitguard.git.patch import Span
 from jitguard.git.search import Hit
 from jitguard.syntax.kinds import FileKind
-
-if TYPE_CHECKING:
-    from jitguard.findings.copies import Copy, Correction
+lazy from jitguard.findings.copies import Copy, Correction
 
 _MOST_NEEDLES = 12
 _MOST_CANDIDATES = 20
@@ -40,7 +38,7 @@ class _SoughtEdit(NamedTuple):
 
 class _Twin(NamedTuple):
     path: str
-    copy: "Copy"
+    copy: Copy
 
 
 def find(inspection: Inspection) -> Iterator[Finding]:
@@ -72,7 +70,6 @@ def _findings(edits: Sequence[_SoughtEdit], search: PendingHits, inspection: Ins
         hits = [hit for hit in by_silhouette[edit.needle.silhouette] if not _is_own(hit, edit)]
         if not 0 < len(hits) <= _MOST_CANDIDATES:
             continue
-        from jitguard.findings.copies import Correction
 
         correction = Correction(*inspection.change.versions(edit.file), edit.span)
         twins = {
@@ -97,7 +94,7 @@ def _touches(hunk: Span, line: int) -> bool:
     return hunk.new_start <= line <= hunk.new_start + hunk.new_count
 
 
-def _twins(correction: "Correction", hits: Sequence[Hit], inspection: Inspection) -> Iterator[_Twin]:
+def _twins(correction: Correction, hits: Sequence[Hit], inspection: Inspection) -> Iterator[_Twin]:
     for hit in hits:
         inspection.clock.check()
         if inspection.tree.kind(hit.path) is FileKind.SOURCE and (code := inspection.tree.code(hit.path)):
@@ -105,7 +102,7 @@ def _twins(correction: "Correction", hits: Sequence[Hit], inspection: Inspection
 
 
 def _severity(
-    twin: _Twin, edit: _SoughtEdit, correction: "Correction", *, is_file_changed: bool, churn: int
+    twin: _Twin, edit: _SoughtEdit, correction: Correction, *, is_file_changed: bool, churn: int
 ) -> Severity | None:
     """A warning for the very same line in a file that the change overlooks, or a close copy of a lone correction.
 
@@ -135,7 +132,7 @@ def _stands_alone(edit: _SoughtEdit) -> bool:
     return sum(span.old_start - _APART <= start <= span.old_start + span.old_count + _APART for span in spans) == 1
 
 
-def _message(twin: _Twin, edit: _SoughtEdit, correction: "Correction", inspection: Inspection) -> str:
+def _message(twin: _Twin, edit: _SoughtEdit, correction: Correction, inspection: Inspection) -> str:
     code = inspection.tree.code(twin.path)
     assert code and correction.rewrite
     line = min(correction.rewrite.new_line, edit.span.new_start + edit.span.new_count - 1)

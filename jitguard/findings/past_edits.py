@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from jitguard.changes.reading import ChangedFile
 from jitguard.findings.clock import Clock
@@ -17,9 +17,7 @@ from jitguard.history.lines import edits_of_lines
 from jitguard.history.past import Past
 from jitguard.project import Project
 from jitguard.syntax.kinds import FileKind
-
-if TYPE_CHECKING:
-    from jitguard.linking.messages import MessageRules
+lazy from jitguard.linking.messages import MessageRules
 
 _MARGIN = 3
 """Lines around a hunk whose history is read too, since a fix that only removed code left no line of its own."""
@@ -96,10 +94,7 @@ class PastEdits:
         return FixCommit(commit, is_sure=False) if is_possible and not messages.rules_out(commit.message) else None
 
     @cached_property
-    def _messages(self) -> "MessageRules":
-        # Most changes meet no earlier edit worth asking about.
-        from jitguard.linking.messages import MessageRules
-
+    def _messages(self) -> MessageRules:
         return MessageRules(self._project.settings.fixes)
 
     def _from_git(self, files: Sequence[ChangedFile]) -> Iterator[tuple[ChangedFile, PastEdit]]:

@@ -11,6 +11,7 @@ from jitguard.findings.finding import Finding
 from jitguard.findings.inspection import Inspection
 from jitguard.syntax.definitions.grammars import has_grammar
 from jitguard.syntax.kinds import FileKind
+lazy from jitguard.findings.losses.guards import findings
 
 _BRANCHES = frozenset(b"if unless elif elsif elseif".split())
 _KEYWORDS = frozenset(b"and or defer finally ensure with using try delete".split())
@@ -30,8 +31,6 @@ def find(inspection: Inspection) -> Iterator[Finding]:
         if file.edits and file.diff.blob and has_grammar(file.path) and (lines := _suspect_lines(file.edits))
     }
     if suspects:
-        from jitguard.findings.losses.guards import findings
-
         yield from findings(inspection, suspects)
 
 

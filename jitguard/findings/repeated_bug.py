@@ -7,7 +7,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from jitguard.changes.corrections import KEY_TOKENS, corrections, is_small, key_of, skeleton, small_edits
 from jitguard.changes.reading import ChangedFile
@@ -21,9 +20,9 @@ from jitguard.git.patch import Span
 from jitguard.syntax.code import Code
 from jitguard.syntax.kinds import FileKind
 from jitguard.syntax.passages import Passage
-
-if TYPE_CHECKING:
-    from jitguard.findings.copies import Copy, Correction
+lazy from jitguard.findings import undone_fix
+lazy from jitguard.findings.copies import Copy, Correction
+lazy from jitguard.findings.needles import needle_for, silhouette_of, suffixes_like
 
 _MARGIN = 3
 _MOST_EDITS = 4
@@ -103,9 +102,7 @@ class _MatchFilter:
         is_warning = self._still_stands(correction, match) and (_is_alike(copy) or not _only_qualifies(correction))
         return Finding("warning" if is_warning else "note", match.file.path, copy.line + 1, message, (fix.commit.oid,))
 
-    def _correction(self, match: FaultMatch) -> "Correction | None":
-        from jitguard.findings.copies import Correction
-
+    def _correction(self, match: FaultMatch) -> Correction | None:
         edit = match.edit
         if (key := (edit.commit, edit.path, match.old_line)) not in self._corrections:
             old, new = (Code.of(edit.path, self._change.reader.texts.blob(blob)) for blob in (edit.old_blob, edit.blob))
@@ -132,7 +129,7 @@ class _MatchFilter:
             else None
         )
 
-    def _was_there(self, correction: "Correction", copy: "Copy", file: ChangedFile) -> bool:
+    def _was_there(self, correction: Correction, copy: Copy, file: ChangedFile) -> bool:
         """Whether the hunk only rewords code that had the fault already."""
         old = self._change.versions(file).old
         return any(
@@ -142,7 +139,7 @@ class _MatchFilter:
             for line in range(hunk.old_start, hunk.old_start + hunk.old_count, _MARGIN)
         )
 
-    def _takes_back(self, correction: "Correction", copy: "Copy", match: FaultMatch) -> bool:
+    def _takes_back(self, correction: Correction, copy: Copy, match: FaultMatch) -> bool:
         """Whether the hunk edits the corrected code itself. That is for `undone-fix` to judge."""
         assert correction.rewrite
         old = self._change.versions(match.file).old
@@ -154,10 +151,8 @@ class _MatchFilter:
             if hunk.old_count and hunk.new_start <= copy.line < hunk.new_start + hunk.new_count
         )
 
-    def _is_accepted(self, correction: "Correction", copy: "Copy", match: FaultMatch) -> bool:
+    def _is_accepted(self, correction: Correction, copy: Copy, match: FaultMatch) -> bool:
         """Whether the faulty form is in common use, or has come back to where it was fixed."""
-        from jitguard.findings.needles import needle_for, silhouette_of, suffixes_like
-
         tree = self._inspection.tree
         # A short needle is slow, but finds the uses whatever their variables are called.
         if not (needle := needle_for(correction.old.text.split(b"\n"), correction.span, shortest=3)):
@@ -177,10 +172,8 @@ class _MatchFilter:
         lines = [hit.line for hit in uses if hit.path == match.edit.path]
         return bool(fixed and any(_is_alike(back) for line in lines for back in correction.copies(fixed, line)))
 
-    def _still_stands(self, correction: "Correction", match: FaultMatch) -> bool:
+    def _still_stands(self, correction: Correction, match: FaultMatch) -> bool:
         """Whether the corrected code is still in the project. Once it is gone, so may its reason be."""
-        from jitguard.findings.needles import needle_for, suffixes_like
-
         assert correction.rewrite
         tree, span = self._inspection.tree, correction.span
         backwards = Span(span.new_start, span.new_count, span.old_start, span.old_count)
@@ -198,12 +191,10 @@ class _MatchFilter:
 
     @cached_property
     def _undone(self) -> set[tuple[str, str]]:
-        from jitguard.findings import undone_fix
-
         return {(finding.path, oid) for finding in undone_fix.find(self._inspection) for oid in finding.commits}
 
 
-def _is_alike(copy: "Copy") -> bool:
+def _is_alike(copy: Copy) -> bool:
     """Whether the surroundings show it to be a copy."""
     is_alike = copy.likeness + _PER_NAME * copy.names >= _ALIKE and copy.above + copy.below >= _AROUND
     # Added lines belong between their two neighbours, so both must be there.
@@ -211,13 +202,13 @@ def _is_alike(copy: "Copy") -> bool:
     return is_alike and is_in_place and ((copy.likeness >= _CLOSE and copy.names >= 2) or not copy.lacks_a_variable)
 
 
-def _is_telling(copy: "Copy", correction: "Correction") -> bool:
+def _is_telling(copy: Copy, correction: Correction) -> bool:
     """Whether the faulty lines say enough by themselves, and the fix changed just a detail of them."""
     is_detail = correction.rewrite is not None and correction.rewrite.size <= _DETAIL and correction.keeps_a_name
     return is_detail and copy.size >= (KEY_TOKENS if copy.names else _LONG_LINE) and not copy.lacks_a_variable
 
 
-def _only_qualifies(correction: "Correction") -> bool:
+def _only_qualifies(correction: Correction) -> bool:
     """Whether the fix only put a module before a name, which depends on each file's imports."""
     rewrite = correction.rewrite
     return rewrite is not None and not rewrite.before() and list(rewrite.after()[1:]) == [b"."]

@@ -15,6 +15,7 @@ from jitguard.findings.inspection import BadCoverage, Inspection
 from jitguard.findings.rules import RULES
 from jitguard.git.repository import encode
 from jitguard.wording import listed
+lazy from jitguard.syntax.definitions.nodes import function_names
 
 _NAMING_SECONDS = 0.08
 """After this, the hook's further findings go without their function's name."""
@@ -92,7 +93,6 @@ def _finished(findings: list[Finding], inspection: Inspection) -> Iterator[Findi
     """With their functions, fingerprints and dismissals."""
     if not findings:
         return
-    from jitguard.syntax.definitions.nodes import function_names
 
     dismissals = Dismissals(inspection)
     by_path: dict[str, list[Finding]] = {}

@@ -8,6 +8,7 @@ from jitguard.findings.finding import Finding
 from jitguard.findings.inspection import Inspection
 from jitguard.syntax.kinds import FileKind
 from jitguard.syntax.patterns import path_matcher
+lazy from jitguard.syntax.migrations.drops import drops_in
 
 _MIGRATION_HINTS = ("migrat", "alembic", "versions/", "change", "liquibase", "db/", ".sql")
 _DROP_HINTS = (b"drop", b"truncate", b"remove", b"delete")
@@ -40,7 +41,6 @@ def _dropped_data(file: ChangedFile, inspection: Inspection) -> Iterator[Finding
     old, new = inspection.change.versions(file)
     if not any(map(new.text.lower().__contains__, _DROP_HINTS)):
         return
-    from jitguard.syntax.migrations.drops import drops_in
 
     known = Counter(drop.deed for drop in drops_in(file.diff.old_path, old.text, inspection.clock.check))
     added = {hunk.new_start + offset for hunk in file.diff.hunks for offset in range(hunk.new_count)}

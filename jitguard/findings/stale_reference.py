@@ -12,6 +12,7 @@ from jitguard.findings.stale.uses import Lead, UseReader
 from jitguard.findings.tree import PendingHits
 from jitguard.git.search import Hit, line_starts, lines_with
 from jitguard.syntax.kinds import FileKind
+lazy from jitguard.findings.stale.files import lead as file_lead
 
 _MOST_NEEDLES = 300
 """A change that removes more names than this is a demolition, and the first names stand for the rest."""
@@ -29,11 +30,7 @@ def find(inspection: Inspection) -> Iterable[Finding]:
 def _file_leads(inspection: Inspection) -> list[Lead]:
     present = {file.path for file in inspection.change.files if file.diff.blob}
     gone = [file.diff for file in inspection.change.files if file.diff.old_blob and file.diff.old_path not in present]
-    if not gone:
-        return []
-    from jitguard.findings.stale.files import lead
-
-    return [lead(diff) for diff in gone]
+    return [file_lead(diff) for diff in gone]
 
 
 def _key_leads(inspection: Inspection) -> Iterator[Lead]:

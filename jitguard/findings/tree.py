@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from jitguard.changes.change import Change
 from jitguard.findings.clock import Clock
@@ -12,9 +11,7 @@ from jitguard.git.repository import Repository, decode
 from jitguard.git.search import Hit, Query
 from jitguard.syntax.code import Code
 from jitguard.syntax.kinds import FileKind
-
-if TYPE_CHECKING:
-    from jitguard.findings.tree_index import TreeIndex
+lazy from jitguard.findings.tree_index import TreeIndex
 
 PendingHits = Callable[[], list[Hit]]
 """A search that has begun. Calling it waits for the hits."""
@@ -23,11 +20,10 @@ _MOST_UNSTAGED = 300
 _LEAST_COMMITS_FOR_INDEX = 8
 
 
-def shared_index(repository: Repository, commits: int) -> "TreeIndex | None":
+def shared_index(repository: Repository, commits: int) -> TreeIndex | None:
     """An index for the trees of so many commits, if building it costs less than their searches."""
     if commits < _LEAST_COMMITS_FOR_INDEX:
         return None
-    from jitguard.findings.tree_index import TreeIndex
 
     return TreeIndex(repository)
 
@@ -35,7 +31,7 @@ def shared_index(repository: Repository, commits: int) -> "TreeIndex | None":
 class Tree:
     """The change's files over those of its parent."""
 
-    def __init__(self, repository: Repository, change: Change, clock: Clock, index: "TreeIndex | None" = None) -> None:
+    def __init__(self, repository: Repository, change: Change, clock: Clock, index: TreeIndex | None = None) -> None:
         self._index = index
         self._repository, self._change, self._clock = repository, change, clock
         self._changed = {file.path: file for file in change.files if file.diff.blob}

@@ -12,6 +12,7 @@ from jitguard.findings.inspection import Coverage, Inspection
 from jitguard.git.repository import encode
 from jitguard.syntax.kinds import FileKind
 from jitguard.wording import counted, listed
+lazy from jitguard.findings.covered_files import CoveredFiles
 
 _LEAST_COMMITS = 3
 _USUAL_SHARE = 0.6
@@ -93,8 +94,6 @@ def _is_tested_elsewhere(file: ChangedFile, inspection: Inspection) -> bool:
 
 
 def _by_coverage(inspection: Inspection, coverage: Coverage) -> Iterator[Finding]:
-    from jitguard.findings.covered_files import CoveredFiles
-
     covered = CoveredFiles(coverage, inspection.tree.paths)
     suffixes = {splitext(path)[1] for path in covered.records.keys() | covered.ambiguous}
     for file in inspection.files(FileKind.SOURCE):

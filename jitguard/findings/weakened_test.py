@@ -10,6 +10,7 @@ from jitguard.findings.finding import Finding
 from jitguard.findings.inspection import Inspection
 from jitguard.syntax.definitions.grammars import has_grammar
 from jitguard.syntax.kinds import FileKind
+lazy from jitguard.findings.losses.tests import findings
 
 _SKIPS = (
     b"skip", b"xfail", b"expectedfailure", b"disabled", b"ignore", b"explicit", b"inconclusive", b"incomplete",
@@ -31,8 +32,6 @@ def find(inspection: Inspection) -> Iterator[Finding]:
     skipping = {file.path for file in files if file.diff.old_blob and _may_skip(file)}
     losing = {file.path for file in files if _may_lose(file)}
     if skipping or losing:
-        from jitguard.findings.losses.tests import findings
-
         yield from findings(inspection, files, skipping, losing)
 
 

@@ -15,6 +15,7 @@ from jitguard.gate.formats.text import explanation, log_safe_json, verdict_docum
 from jitguard.gate.platforms import PullRequest
 from jitguard.gate.verdict import Verdict
 from jitguard.terminal import wants_colour, warn, write
+lazy from jitguard.gate.comment import post_comment
 
 _TEXTS: dict[GateFormat, Callable[[Verdict], str]] = {
     GateFormat.TEXT: verdict_text,
@@ -63,9 +64,6 @@ def _tell_runner(verdict: Verdict) -> None:
 
 
 def _comment(request: PullRequest, verdict: Verdict) -> None:
-    # requests is slow to import, and most runs post nothing.
-    from jitguard.gate.comment import post_comment
-
     try:
         post_comment(request, markdown(verdict).encode(errors="backslashreplace").decode(), os.environ)
     except JitguardError as error:

@@ -47,7 +47,7 @@ def _ancestor_commands(directory: str | None) -> Iterator[list[str]]:
                 if os.path.samefile(f"/proc/{process}/cwd", directory):
                     yield os.fsdecode(command.read()).split("\0")
                 _state, parent, *_ = status.read().rpartition(b")")[2].split()
-        except (OSError, ValueError):
+        except OSError, ValueError:
             return
         process = int(parent)
 

@@ -6,6 +6,9 @@ import time
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import suppress
 
+lazy import pygit2
+lazy from pygit2.enums import DiffOption
+
 from jitguard.git.commits import Commit, literal_paths
 from jitguard.git.patch import SUBMODULE_MODE, Content, FileDiff, Hunk, blob_id, parse_diff, parse_hunks, parse_listing
 from jitguard.git.repository import MAX_FILE_BYTES, GitError, Repository, decode
@@ -82,9 +85,6 @@ def merge_diffs(
 
 
 def diff_blobs(old: bytes, new: bytes) -> list[Hunk]:
-    import pygit2
-    from pygit2.enums import DiffOption
-
     flags = DiffOption.INDENT_HEURISTIC | DiffOption.FORCE_TEXT
     patch = pygit2.Patch.create_from(old, new, flag=flags, context_lines=0)
     return parse_hunks(patch.data.removesuffix(b"\n"))
@@ -183,7 +183,7 @@ def _outputs(
 
 def _stream(
     repository: Repository, options: Sequence[str], commits: Sequence[Commit], deadline: float | None
-) -> Generator[bytes, None, None]:
+) -> Generator[bytes]:
     """Yield `git diff-tree`'s output for each commit, and end early if git does."""
     # diff-tree echoes any line that is no commit id, which marks where each commit ends.
     marker = b"end-" + os.urandom(12).hex().encode() + b"\n"

@@ -7,9 +7,8 @@ before" is a few binary searches however the history branched.
 from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
-from typing import TypeAlias
 
-Numbers: TypeAlias = "array[int]"
+type Numbers = "array[int]"
 
 
 class Ancestry:
@@ -22,7 +21,7 @@ class Ancestry:
         """Start, end, start, end...; each end is exclusive."""
 
     @classmethod
-    def of(cls, number: int, parents: Iterable["Ancestry"]) -> "Ancestry":
+    def of(cls, number: int, parents: Iterable[Ancestry]) -> Ancestry:
         """A commit and everything that its parents reach."""
         bounds: list[int] = []
         for start, end in sorted([(number, number + 1), *(r for parent in parents for r in parent.ranges())]):
@@ -51,7 +50,7 @@ class Ancestry:
     def count(self, numbers: Numbers) -> int:
         return sum(bisect_left(numbers, end) - bisect_left(numbers, start) for start, end in self.ranges())
 
-    def without(self, other: "Ancestry") -> Iterator[int]:
+    def without(self, other: Ancestry) -> Iterator[int]:
         """The members that `other` lacks, ascending."""
         edges = sorted({*self.bounds, *other.bounds})
         for start, end in zip(edges, edges[1:], strict=False):  # noqa: RUF007

@@ -5,8 +5,9 @@ import os
 import sqlite3
 from array import array
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any
 from zlib import crc32
+lazy from pathlib import Path
 
 from jitguard.git.repository import encode
 from jitguard.history.ancestry import Numbers
@@ -15,8 +16,6 @@ from jitguard.history.tables import CACHE_VERSION, SCHEMA, TABLES, ArrayRow, Not
 _ARRAY_PIECE = 2048
 """Numbers per row, so that adding a commit to a long history rewrites little."""
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
-
-RowOfTable = TypeVar("RowOfTable", bound=StoredRow)
 
 
 class Database:
@@ -33,7 +32,7 @@ class Database:
         self.execute("BEGIN")
 
     @classmethod
-    def open(cls, directory: str, *, wait: float = 30.0, frozen: bool = False) -> "Database | None":
+    def open(cls, directory: str, *, wait: float = 30.0, frozen: bool = False) -> Database | None:
         """The existing store; None if there is none, it is damaged, or another release made it.
 
         `frozen` promises that nobody writes it meanwhile, and then needs no lock or shared memory.
@@ -42,8 +41,6 @@ class Database:
         if not os.path.exists(path):
             return None
         if frozen or not os.access(directory, os.W_OK):
-            from pathlib import Path
-
             # Without this, even a reader must create files beside the store.
             connection = sqlite3.connect(f"{Path(path).as_uri()}?immutable=1", uri=True, isolation_level=None)
         else:
@@ -63,7 +60,7 @@ class Database:
         return None
 
     @classmethod
-    def create(cls, directory: str) -> "Database":
+    def create(cls, directory: str) -> Database:
         """An empty store in place of any other. The caller holds the write lock."""
         for suffix in ("", "-wal", "-shm"):
             with suppress(FileNotFoundError):
@@ -81,14 +78,14 @@ class Database:
             if self.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
                 return False
             return all(all(map(_is_intact, self.execute(f"SELECT * FROM {table}"))) for table in TABLES.values())
-        except (sqlite3.DatabaseError, UnicodeDecodeError):
+        except sqlite3.DatabaseError, UnicodeDecodeError:
             return False
 
     def insert(self, row: StoredRow) -> None:
         """Add a row, in place of any with the same key."""
         self.execute(f"REPLACE INTO {TABLES[type(row)]} VALUES ({'?,' * len(row)}?)", (*row, _checksum(tuple(row))))
 
-    def select(self, shape: type[RowOfTable], where: str = "1", *values: object) -> list[RowOfTable]:
+    def select[Row: StoredRow](self, shape: type[Row], where: str = "1", *values: object) -> list[Row]:
         """The rows of `shape`'s table that meet a condition in SQL."""
         rows = self.execute(f"SELECT * FROM {TABLES[shape]} WHERE {where}", values).fetchall()
         if not all(map(_is_intact, rows)):

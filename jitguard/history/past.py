@@ -17,7 +17,7 @@ class Past:
         self.stale = stale
         self._previous: dict[str, Revision | None] = {}
 
-    def before(self, commit: Commit) -> "Past":
+    def before(self, commit: Commit) -> Past:
         """What one of the mined commits could see."""
         return Past(self.history, self.history.mined_number(commit.parent) if commit.parent else None)
 
@@ -32,7 +32,7 @@ class Past:
             self._previous[file.old_path] = found
         return self._previous[file.old_path]
 
-    def origins(self, file: FileRecord) -> "Numbers | None":
+    def origins(self, file: FileRecord) -> Numbers | None:
         """The origin of each line of the file before the change, if that very version is known."""
         previous = self.previous(file)
         if previous is None or previous.file.blob != file.old_blob:

@@ -7,11 +7,13 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from jitguard.project import Project
-    from jitguard.review.assessment import Assessment
+lazy from jitguard.findings.rules import enforced
+lazy from jitguard.project import Project
+lazy from jitguard.review.assessment import Assessment
+lazy from jitguard.review.assessor import Assessor
+lazy from jitguard.review.text import View, finding_lines, hook_text
+lazy from jitguard.terminal import wants_colour
 
 _SECONDS = 2.0 if sys.platform == "win32" else 0.55
 """What the hook may take beyond `hook.catch_up_seconds`. With that and Python's start, it stays under a second.
@@ -61,8 +63,6 @@ def _check_staged(owns_process: bool) -> tuple[str, int]:
     """What to print, and the exit code."""
     # `give_up` may interrupt an import, so what it needs is loaded first.
     import jitguard.review.text  # noqa: F401
-    from jitguard.project import Project
-    from jitguard.review.assessor import Assessor
 
     def give_up() -> None:
         # Unwinding could take long. The store is written in transactions, and git ends when its pipes close.
@@ -82,11 +82,7 @@ def _check_staged(owns_process: bool) -> tuple[str, int]:
     return _result(project, assessment, has_doubts=bool(assessor.notes))
 
 
-def _result(project: "Project", assessment: "Assessment", *, has_doubts: bool) -> tuple[str, int]:
-    from jitguard.findings.rules import enforced
-    from jitguard.review.text import View, finding_lines, hook_text
-    from jitguard.terminal import wants_colour
-
+def _result(project: Project, assessment: Assessment, *, has_doubts: bool) -> tuple[str, int]:
     settings = project.settings.hook
     view = View(wants_colour(sys.stdout), project.repository.user_folder)
     text = hook_text(assessment, view)

@@ -6,6 +6,8 @@ from functools import cache
 from typing import NamedTuple
 from unicodedata import normalize
 
+lazy from babel import Locale
+
 MONTHS = "JAN FEB MAR APR MAY JUN JUL AUG SEP OCT NOV DEC".split()
 _LANGUAGES = "en de fr es pt it nl pl ru ja zh ko cs sv da nb tr uk".split()
 _WORD = re.compile(r"[^\W\d_]+")
@@ -50,8 +52,6 @@ def _translated(text: str) -> str:
 
 @cache
 def _calendar() -> _Calendar:
-    from babel import Locale
-
     months: dict[str, set[str]] = defaultdict(set)
     weekdays: set[str] = set()
     periods: dict[str, str] = {}

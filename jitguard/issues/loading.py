@@ -17,6 +17,7 @@ from jitguard.issues.trackers.credentials import ANONYMOUS, credentials_for
 from jitguard.lock import write_lock
 from jitguard.parallel import Progress, no_progress
 from jitguard.project import Project
+lazy from jitguard.issues.trackers.sync import sync
 
 Note = Callable[[str], None]
 """Takes a remark that a user may want to read."""
@@ -40,9 +41,6 @@ def sync_tracker(project: Project, chosen: str | None, note: Note = no_note, pro
     address = chosen or project.settings.issues.tracker
     if not address:
         return
-    # requests is slow to import, and most runs need no network.
-    from jitguard.issues.trackers.sync import sync
-
     tracker, directory = parse_tracker(address, origin(project)), _snapshot_directory(project)
     with write_lock(directory, wait=0):
         old = snapshot.read_header(directory)

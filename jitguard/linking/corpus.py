@@ -108,7 +108,7 @@ class Corpus:
         self.resolved = np.array([issue.resolved or 0 for issue in issues], np.int64)
         self.fixed_bugs = np.array([issue.is_fixed_bug for issue in issues], np.bool_)
 
-    def without_keys(self, oids: Collection[str]) -> "Corpus":
+    def without_keys(self, oids: Collection[str]) -> Corpus:
         """As if these commits named no issue. It is quick, as the texts are shared."""
         hidden, other = set(oids), copy(self)
         other.keys = [

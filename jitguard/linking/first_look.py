@@ -22,14 +22,14 @@ class FirstLook(NamedTuple):
     digests: ShapeDigests
 
     @classmethod
-    def at(cls, record: CommitRecord, messages: MessageRules) -> "FirstLook":
+    def at(cls, record: CommitRecord, messages: MessageRules) -> FirstLook:
         return cls(message_evidence(record, messages), shape_digests(record.files))
 
     def pack(self) -> bytes:
         return json.dumps(self).encode()
 
     @classmethod
-    def unpack(cls, packed: bytes) -> "FirstLook":
+    def unpack(cls, packed: bytes) -> FirstLook:
         evidence, digests = json.loads(packed.decode())
         found = evidence and Evidence(*evidence)
         return cls(found and found._replace(introducers=tuple(found.introducers)), ShapeDigests(*digests))

@@ -5,7 +5,6 @@ The linkers need scipy, so they are imported only when there are issues to link.
 
 from collections.abc import Sequence
 from sys import intern
-from typing import TYPE_CHECKING
 
 from jitguard.errors import JitguardError
 from jitguard.git.commits import find_commit
@@ -18,9 +17,10 @@ from jitguard.linking.first_look import first_looks
 from jitguard.linking.links import Link, message_links, short_branches
 from jitguard.linking.messages import MessageRules
 from jitguard.linking.names import MESSAGES, parse_linker
-
-if TYPE_CHECKING:
-    from jitguard.linking.corpus import Corpus
+lazy from jitguard.linking.combining import combine, feature_commits
+lazy from jitguard.linking.corpus import Corpus, Work
+lazy from jitguard.linking.fit import doubts, is_mentioned, refuse_other_project
+lazy from jitguard.linking.linkers import bug_links, find_matches
 
 
 def find_links(
@@ -68,10 +68,8 @@ def _resolved_by_then(mined: Mined, issues: Sequence[Issue], note: Note) -> list
     return known
 
 
-def corpus_of(mined: Mined, issues: Sequence[Issue]) -> "Corpus":
+def corpus_of(mined: Mined, issues: Sequence[Issue]) -> Corpus:
     """What `linking.linkers.run_linker` works on."""
-    from jitguard.linking.corpus import Corpus, Work
-
     history = mined.history
     merges = {number: (merge,) for merge, branch in short_branches(history, mined.commits) for number in branch}
     numbers = ((commit, history.mined_number(commit.oid)) for commit in mined.commits if not commit.is_merge)
@@ -85,10 +83,6 @@ def corpus_of(mined: Mined, issues: Sequence[Issue]) -> "Corpus":
 def _with_issues(
     mined: Mined, issues: Sequence[Issue], names: list[str], worded: list[Link], note: Note, is_past: bool
 ) -> list[Link]:
-    from jitguard.linking.combining import combine, feature_commits
-    from jitguard.linking.fit import doubts, is_mentioned, refuse_other_project
-    from jitguard.linking.linkers import bug_links, find_matches
-
     mined.progress("Linking issues", 0, 1)
     corpus, rules = corpus_of(mined, issues), MessageRules(mined.project.settings.fixes)
     refuse_other_project(corpus)

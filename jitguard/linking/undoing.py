@@ -21,7 +21,7 @@ class Footprint(NamedTuple):
     deleted: int
     added: int
 
-    def mirrored(self) -> "Footprint":
+    def mirrored(self) -> Footprint:
         return Footprint(self.path, self.old_path, self.added, self.deleted)
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate, chain, pairwise
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import snowballstemmer
@@ -13,10 +13,10 @@ from scipy import sparse
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, HashingVectorizer, TfidfTransformer
 from sklearn.preprocessing import MultiLabelBinarizer
 
-Matrix: TypeAlias = Any
+type Matrix = Any
 """A `scipy.sparse.csr_matrix` with one row per text."""
-Indices: TypeAlias = NDArray[np.intp]
-Values: TypeAlias = NDArray[Any]
+type Indices = NDArray[np.intp]
+type Values = NDArray[Any]
 
 _WIDTH = 1 << 22
 """Stems are hashed to this many columns, so few of them share one."""

@@ -60,7 +60,7 @@ def _group(risks: Floats, buggy: Mask) -> Group:
 
 
 def _calibration_chart(groups: list[Group]) -> Chart:
-    stated, highs = [group.risks.mean() for group in groups], [group.high for group in groups]
+    stated, highs = [float(group.risks.mean()) for group in groups], [group.high for group in groups]
     with drawing() as figure:
         axes = figure.subplots()
         top = min(1.0, 1.05 * max(*stated, *highs))

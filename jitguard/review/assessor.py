@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from jitguard.changes.change import Change
 from jitguard.changes.sources import Changes
@@ -27,9 +27,9 @@ from jitguard.review.fix_history import fix_history
 from jitguard.review.reasons import reasons_for
 from jitguard.review.scoring import left_out_files, level_of, review_order, unread_files
 from jitguard.syntax.kinds import FileKind
-
-if TYPE_CHECKING:
-    from jitguard.findings.tree_index import TreeIndex
+lazy from jitguard.findings.tree_index import TreeIndex
+lazy from jitguard.review.ranking import batch_size, commit_risk, history_for, in_review_order
+lazy from jitguard.review.sequels import find_sequels
 
 _OLD_MODEL_DAYS = 180
 _RULE_SECONDS = 0.3
@@ -87,8 +87,6 @@ class Assessor:
 
         Only `in_full` do they have findings and sequels, which take most of the time.
         """
-        from jitguard.review.ranking import batch_size, history_for, in_review_order
-
         commits = [commit for commit in list_commits(self._repository, tip, [base]) if not commit.is_merge]
         if in_full and self._history is None:
             self._history = history_for(self._project, len(commits), tip, progress)
@@ -107,8 +105,6 @@ class Assessor:
 
     def assess_commits(self, commits: Sequence[Commit], tip: str, *, with_findings: bool) -> list[CommitRisk]:
         """Non-merge commits of `tip`'s history, parents first. They share what they read of the past and the tree."""
-        from jitguard.review.ranking import commit_risk
-
         latest, model = self._past_and_model(tip)
         past_edits = PastEdits(self._project, tip, self._clock)
         index = shared_index(self._repository, len(commits)) if with_findings else None
@@ -120,8 +116,6 @@ class Assessor:
         return assessed
 
     def _sequels(self, commits: set[str], base: str, tip: str) -> dict[str, list[Sequel]]:
-        from jitguard.review.sequels import find_sequels
-
         try:
             return find_sequels(self._project, self._history, commits, base, tip)
         except JitguardError as error:
@@ -135,7 +129,7 @@ class Assessor:
         past_edits: PastEdits,
         *,
         coverage: Coverage | None = None,
-        index: "TreeIndex | None" = None,
+        index: TreeIndex | None = None,
     ) -> Run:
         """Their searches run while the change is scored."""
         tree = Tree(self._repository, change, self._clock, index)

@@ -42,7 +42,7 @@ class Hyperlinks(NamedTuple):
     """The files to link where a sentence names them."""
 
     @classmethod
-    def within(cls, assessment: Assessment, host: Host | None, commit: str) -> "Hyperlinks":
+    def within(cls, assessment: Assessment, host: Host | None, commit: str) -> Hyperlinks:
         """The links for the change that leads to `commit`."""
         paths = [
             item.path for items in (assessment.review_order, assessment.left_out, assessment.findings) for item in items

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from math import ceil
 
+lazy from joblib import cpu_count
+
 from jitguard.changes.change import Change
 from jitguard.git.blame import count_commits
 from jitguard.git.commits import Commit
@@ -41,7 +43,6 @@ def batch_size(commits: int) -> int:
     """How many commits one worker assesses at a time: all of them if there are few, or if there is one core."""
     if commits < 3 * _LEAST_BATCH:
         return commits
-    from joblib import cpu_count
 
     cores: int = cpu_count()
     return commits if cores == 1 else max(_LEAST_BATCH, ceil(commits / (2 * cores)))

@@ -59,7 +59,7 @@ def saved(job: Job, folder: Path) -> Any:
     """A job's saved result; None if it is missing or damaged."""
     try:
         return json.loads(_path(job, folder).read_bytes())
-    except (FileNotFoundError, ValueError):
+    except FileNotFoundError, ValueError:
         return None
 
 

@@ -2,15 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from math import pi
-from typing import Literal, TypeVar
+from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.stats import chi2, mannwhitneyu, wilcoxon
 
 from jitguard.training.table import Floats
-
-Name = TypeVar("Name")
 
 SIGNIFICANCE = 0.05
 _NEGLIGIBLE_D = 0.2
@@ -47,7 +45,7 @@ def magnitude(delta: float) -> str:
     return next((name for limit, name in _MAGNITUDES if abs(delta) < limit), "large")
 
 
-def scott_knott_esd(samples: Mapping[Name, Sequence[float]], *, highest_first: bool = True) -> dict[Name, int]:
+def scott_knott_esd[Name](samples: Mapping[Name, Sequence[float]], *, highest_first: bool = True) -> dict[Name, int]:
     """Ranks from 1, shared by samples that do not really differ (Tantithamthavorn et al. 2017 and 2018).
 
     Sorted by mean, a group is cut where its two parts differ most. The cut stands if Scott and Knott's test
@@ -76,7 +74,7 @@ def _group_sizes(samples: Floats) -> list[int]:
     return _group_sizes(samples[:cut]) + _group_sizes(samples[cut:])
 
 
-def rank_shift(first: Mapping[Name, int], second: Mapping[Name, int], rank: int) -> float:
+def rank_shift[Name](first: Mapping[Name, int], second: Mapping[Name, int], rank: int) -> float:
     """How far the items at `rank` in either ranking stand from it in the other, per item (Fan et al., eq. 3).
 
     >>> rank_shift({"a": 1, "b": 2}, {"a": 2, "b": 1}, 1)

@@ -33,7 +33,7 @@ class Attributes:
         self._rules: dict[str, list[_AttributeLine]] = {}
         self._macros: dict[str, Marks] = {}
 
-    def edited(self, files: Mapping[str, bytes]) -> "Attributes":
+    def edited(self, files: Mapping[str, bytes]) -> Attributes:
         """The attributes once these files, by path, have this content."""
         return Attributes(lambda path: files[path] if path in files else self._read(path)) if files else self
 

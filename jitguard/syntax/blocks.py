@@ -18,7 +18,7 @@ class Layout:
         self._language = code.language
         self._places: dict[int, tuple[int, int]] = {}
 
-    def means_the_same(self, line: int, other: "Layout", other_line: int) -> bool:
+    def means_the_same(self, line: int, other: Layout, other_line: int) -> bool:
         """Whether two lines mean the same where they stand, given the same tokens but for a final comma."""
         if line >= len(self._lines) or other_line >= len(other._lines):
             return False

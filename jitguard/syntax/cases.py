@@ -1,14 +1,13 @@
 """The tests that a file declares, their assertions, and the marks that keep a test from running."""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
+
+lazy from tree_sitter import Node
 
 from jitguard.syntax.code import compiled
 from jitguard.syntax.definitions import nodes
 from jitguard.syntax.definitions.nodes import Parse, field, parts, text_of
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _TEST_MARK = rb"(?:^@|[\[.:,] ?)(?:\w*Test|TestCase|TestMethod|TestFactory|Fact|Theory|test|rstest|test_case)\b"
 _TEST_NAMES = {"go": rb"(?:Test|Fuzz)(?!Main$)(?![a-z])", "rust": rb"$^", "csharp": rb"$^"}
@@ -45,7 +44,7 @@ class Case(NamedTuple):
     """A test, or a group of them."""
 
     name: bytes
-    node: "Node"
+    node: Node
     lines: range
     """With those of its decorators."""
     is_group: bool = False
@@ -60,7 +59,7 @@ def cases_at(parse: Parse, lines: Sequence[int]) -> list[Case]:
     return [case for node in dict.fromkeys(found) if node and (case := _case(node, parse.code.language.name))]
 
 
-def _case(node: "Node", language: str) -> Case | None:
+def _case(node: Node, language: str) -> Case | None:
     if node.type in nodes.CLASSES:
         return Case(nodes.name_of(node), node, nodes.extent_of(node), is_group=True)
     if node.type in nodes.FUNCTIONS:
@@ -82,7 +81,7 @@ def _case(node: "Node", language: str) -> Case | None:
     return None
 
 
-def _is_test(function: "Node", name: bytes, language: str) -> bool:
+def _is_test(function: Node, name: bytes, language: str) -> bool:
     marks = [text_of(decorator) for decorator in nodes.decorators_of(function)]
     if any(b"fixture" in mark for mark in marks) or any(a.type in nodes.FUNCTIONS for a in nodes.ancestors(function)):
         return False
@@ -101,7 +100,7 @@ def _is_test(function: "Node", name: bytes, language: str) -> bool:
     return bool(compiled(_TEST_NAMES.get(language, rb"test")).match(name))
 
 
-def assertions_in(node: "Node") -> Iterator["Node"]:
+def assertions_in(node: Node) -> Iterator[Node]:
     """The statements that can make a test fail."""
     for inner in nodes.walk(node):
         if inner != node and inner.parent and inner.parent.type in nodes.BLOCKS and inner.type not in nodes.BLOCKS:

@@ -12,6 +12,7 @@ from jitguard.syntax.languages import BY_NAME, BYTE_ORDER_MARK, NOTEBOOK, PLAIN,
 from jitguard.syntax.lexing.catalogue import mode_of
 from jitguard.syntax.lexing.rules import Role
 from jitguard.syntax.lexing.scanner import Scanner, Stretch
+lazy from jitguard.syntax.lexing.notebooks import cells_of, kernel_of
 
 SPACES = b" \t\r\f\v"
 WORD = re.compile(rb"([A-Za-z_\x80-\xff][\w\x80-\xff]*)")
@@ -44,7 +45,7 @@ class Code:
         self.language = language
 
     @classmethod
-    def of(cls, path: str, text: bytes) -> "Code":
+    def of(cls, path: str, text: bytes) -> Code:
         """A file in the language that its name or its first bytes show."""
         return cls(text, language_of(path, text) or PLAIN)
 
@@ -124,8 +125,6 @@ class Code:
 
     @cached_property
     def _notebook(self) -> list[_Line]:
-        from jitguard.syntax.lexing.notebooks import cells_of, kernel_of
-
         kernel = kernel_of(self.text)
         language = BY_NAME.get(kernel if kernel != NOTEBOOK.name else "", BY_NAME["python"])
         marks = [b""] * (self.text.count(b"\n") + 1)

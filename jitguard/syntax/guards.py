@@ -2,15 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
+
+lazy from tree_sitter import Node
 
 from jitguard.syntax.code import WORD, compiled
 from jitguard.syntax.definitions import nodes
 from jitguard.syntax.definitions.nodes import field, parts, text_of, unwrapped
 from jitguard.syntax.guard_words import ASSERTING, CLEANING, ENDING, LOCKING, LOCKS, PROTECTING, is_permission, spelled
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _IFS = frozenset(
     "if_statement if_expression if unless if_modifier unless_modifier elif_clause else_if_clause elsif".split()
@@ -42,15 +41,15 @@ class Guard(NamedTuple):
     """A check, lock, clean-up or demand for a permission, with the code that it protects."""
 
     kind: GuardKind
-    core: "Node"
+    core: Node
     """What tells it from other guards: a condition, a call, a decorator."""
-    whole: "Node"
+    whole: Node
     """The statement that it is or heads."""
-    body: "Node | None" = None
+    body: Node | None = None
     """The code inside it that it protects. Without one it protects what is around it."""
 
 
-def guards_of(scope: "Node") -> Iterator[Guard]:
+def guards_of(scope: Node) -> Iterator[Guard]:
     """The guards of a function, or the ones that a class sets for all its methods."""
     for decorator in nodes.decorators_of(scope):
         if is_permission(name := text_of(decorator).partition(b"(")[0]) or _demands_permission(decorator):
@@ -71,14 +70,14 @@ def guards_of(scope: "Node") -> Iterator[Guard]:
         yield from _guards_at(node)
 
 
-def _demands_permission(decorator: "Node") -> bool:
+def _demands_permission(decorator: Node) -> bool:
     """As in `@method_decorator(login_required)` and `[HttpGet, Authorize]`."""
     text = text_of(decorator)
     is_list = b"[" in text[:2] or b"method_decorator" in text
     return is_list and is_permission(compiled(rb"\"[^\"]*\"|'[^']*'").sub(b"", text))
 
 
-def _middleware(handler: "Node") -> Iterator[Guard]:
+def _middleware(handler: Node) -> Iterator[Guard]:
     """As in `app.get("/users", requireAdmin, handler)`."""
     if handler.type in nodes.CLOSURES and handler.parent and handler.parent.type.startswith("argument"):
         for argument in parts(handler.parent)[1:-1]:
@@ -86,7 +85,7 @@ def _middleware(handler: "Node") -> Iterator[Guard]:
                 yield Guard(GuardKind.PERMISSION, argument, argument)
 
 
-def _guards_at(node: "Node") -> Iterator[Guard]:
+def _guards_at(node: Node) -> Iterator[Guard]:
     kind = node.type
     if kind in _IFS:
         yield from _checks(node)
@@ -114,7 +113,7 @@ def _guards_at(node: "Node") -> Iterator[Guard]:
         yield from _call(node)
 
 
-def _checks(branch: "Node") -> Iterator[Guard]:
+def _checks(branch: Node) -> Iterator[Guard]:
     condition, body = field(branch, "condition"), field(branch, "consequence", "body")
     if not condition or not body:
         return
@@ -131,7 +130,7 @@ def _checks(branch: "Node") -> Iterator[Guard]:
         yield Guard(kind, unwrapped(condition), branch, body)
 
 
-def _conditions(terms: Sequence["Node"], *, refuses: bool) -> Iterator[Guard]:
+def _conditions(terms: Sequence[Node], *, refuses: bool) -> Iterator[Guard]:
     """Those of several without which more gets through, and those that make the next one safe to ask."""
     texts = [text_of(term) for term in terms]
     for term, following in zip(terms, [*terms[1:], None], strict=True) if len(terms) > 1 else ():
@@ -142,18 +141,18 @@ def _conditions(terms: Sequence["Node"], *, refuses: bool) -> Iterator[Guard]:
             yield Guard(GuardKind.PERMISSION if _asks_permission(term) else GuardKind.CONDITION, term, term)
 
 
-def _asks_permission(term: "Node") -> bool:
+def _asks_permission(term: Node) -> bool:
     return is_permission(text_of(term), in_condition=True)
 
 
-def _shields(term: "Node", code: "Node") -> bool:
+def _shields(term: Node, code: Node) -> bool:
     """Whether a condition is about an error, or about the null or bounds of something that some code uses."""
     names = set(WORD.findall(text_of(term)))
     is_used = b"err" in names or not names.isdisjoint(WORD.findall(text_of(code)))
     return is_used and bool(compiled(PROTECTING).search(text_of(term)))
 
 
-def _terms(condition: "Node") -> list["Node"]:
+def _terms(condition: Node) -> list[Node]:
     """The conditions that `and` and `or` join."""
     found, pending = [], [condition]
     while pending:
@@ -165,14 +164,14 @@ def _terms(condition: "Node") -> list["Node"]:
     return found
 
 
-def _exits(statement: "Node") -> bool:
+def _exits(statement: Node) -> bool:
     node = unwrapped(statement)
     if node.type in nodes.CALLS:
         return bool(compiled(ENDING).search(spelled(nodes.called_name(node))))
     return node.type.partition("_")[0] in _EXITS
 
 
-def _held(node: "Node") -> Iterator[Guard]:
+def _held(node: Node) -> Iterator[Guard]:
     """A block that holds a lock or a resource."""
     whole = node if node.type.endswith("statement") else next(a for a in nodes.ancestors(node) if field(a, "body"))
     core, body = parts(node)[0], field(whole, "body") or parts(whole)[-1]
@@ -183,7 +182,7 @@ def _held(node: "Node") -> Iterator[Guard]:
         yield Guard(GuardKind.CLEAN_UP, core, whole, body)
 
 
-def _call(statement: "Node") -> Iterator[Guard]:
+def _call(statement: Node) -> Iterator[Guard]:
     """A statement that is only a call, and whose name shows it to be a guard."""
     call = unwrapped(statement)
     if call.type not in nodes.CALLS and call.type != "identifier":

@@ -36,7 +36,7 @@ class TraceSummary(NamedTuple):
     """Whether `accused` are rivals, likeliest first, of which only one is to blame."""
 
     @classmethod
-    def of(cls, trace: Trace) -> "TraceSummary":
+    def of(cls, trace: Trace) -> TraceSummary:
         accused = {}
         for suspect in trace.suspects():
             lines = defaultdict(list)
@@ -49,7 +49,7 @@ class TraceSummary(NamedTuple):
         return json.dumps(self).encode()
 
     @classmethod
-    def unpack(cls, packed: bytes) -> "TraceSummary":
+    def unpack(cls, packed: bytes) -> TraceSummary:
         return cls(*json.loads(packed))
 
 

@@ -63,7 +63,7 @@ class Wording(NamedTuple):
     """The same for hunks that remove more than they add."""
 
     @classmethod
-    def joined(cls, parts: Iterable["Wording"]) -> "Wording":
+    def joined(cls, parts: Iterable[Wording]) -> Wording:
         whole = cls(*(set() for _ in cls._fields))
         for part in parts:
             for members, more in zip(whole, part, strict=True):

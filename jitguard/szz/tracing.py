@@ -23,6 +23,7 @@ from jitguard.szz.ranked.ranking import Ranker
 from jitguard.szz.restored import Restorations
 from jitguard.szz.variants import VARIANTS, Judge, ignored_revisions
 from jitguard.szz.walk import Trace, Walker
+lazy from jitguard.linking.linked import mined_history
 
 # Rough CPU seconds; only their ratios matter.
 _START_MINING = 0.5
@@ -105,9 +106,6 @@ def history_for(project: Project, fixes: Sequence[str], variant: str, progress: 
     if blames * (_START_BLAMING + commits * _BLAME_COMMIT) < unmined * _MINE_COMMIT:
         return history
     if history is None:
-        # Trackers and their libraries are slow to import.
-        from jitguard.linking.linked import mined_history
-
         # Where the repository cannot be written to, git still answers.
         with suppress(OSError, sqlite3.Error), mined_history(project, head, progress):
             pass

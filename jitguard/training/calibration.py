@@ -42,7 +42,7 @@ def shown_shares(waits: Waits) -> Floats:
     fixed_by = np.append(0, 1 - np.cumprod(1 - fixes / still_waiting))
 
     def within(age: Floats | Integers) -> Floats:
-        return fixed_by[np.searchsorted(delays, age, side="right")]
+        return np.asarray(fixed_by[np.searchsorted(delays, age, side="right")])
 
     in_the_end = within(np.quantile(ages, [_HORIZON]))[0] or fixed_by[-1]
     shares: Floats = np.clip(within(ages) / in_the_end, _LEAST_SHOWN, 1)

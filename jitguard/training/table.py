@@ -69,7 +69,7 @@ class Table:
     def file_waits(self) -> Waits:
         return Waits(self.turns[self.owners], self.files_fixed)
 
-    def rows(self, start: int, end: int) -> "Table":
+    def rows(self, start: int, end: int) -> Table:
         first, last = np.searchsorted(self.owners, [start, end])
         per_commit = ("oids", "turns", "times", "churn", "changes", "fixed")
         return Table(
@@ -79,7 +79,7 @@ class Table:
             files_fixed=self.files_fixed[first:last],
         )
 
-    def known_before(self, index: int) -> "Table":
+    def known_before(self, index: int) -> Table:
         """The commits before row `index`, labelled only by the fixes that had been made by then."""
         earlier, turn = self.rows(0, index), self.turns[index]
         return replace(
@@ -88,7 +88,7 @@ class Table:
             files_fixed=np.where(earlier.files_fixed < turn, earlier.files_fixed, NEVER),
         )
 
-    def ripe(self, days: int) -> "Table":
+    def ripe(self, days: int) -> Table:
         """Without the commits too young to have shown their bugs."""
         return self.rows(0, ripe_count(self.times, days))
 

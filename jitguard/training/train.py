@@ -26,6 +26,7 @@ from jitguard.training.dataset import commit_metrics
 from jitguard.training.examples import labelled_table
 from jitguard.training.ranges import SQUASHED, past_ranges
 from jitguard.training.table import Table, can_learn_from, quantiles
+lazy from jitguard.training.fitting import fit
 
 _MIN_RANGES = 30
 _ONEWAY_COMMITS = 500
@@ -76,7 +77,6 @@ def train(mined: Mined, links: list[Link], *, variant: str | None = None, learne
         mined.progress("Fitting", 0, 1)
         # The workers and scikit-learn each take 100 MB or more, so on a long history they take turns.
         release_workers()
-        from jitguard.training.fitting import fit
 
         fitted = fit(table, model, settings.ripening_days, learner)
         model, backtest = fitted.model, fitted.backtest

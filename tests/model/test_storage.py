@@ -65,7 +65,7 @@ def test_a_wrong_model_with_a_right_checksum_is_refused_or_gives_probabilities(s
         try:
             document["checksum"] = storage._checksum(document["model"])
             model = parse_model(json.dumps(document).encode(), "model")
-        except (BadModel, OverflowError):
+        except BadModel, OverflowError:
             continue
         loaded += 1
         risk, files = model.score(rows)

@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
+
+lazy from tree_sitter import Node
 
 from jitguard.findings.losses.changed_code import ChangedCode, names_in, new_lines
 from jitguard.syntax.code import compiled
@@ -13,9 +14,6 @@ from jitguard.syntax.guard_words import is_permission, spelled
 from jitguard.syntax.guards import Guard, GuardKind, guards_of
 from jitguard.syntax.passages import is_name
 from jitguard.syntax.tokens import tokens_of
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _STRAY_NAMES, _STRAY_TOKENS = 4, 16
 """What may come or go beside a guard in an edit that does little else."""
@@ -29,7 +27,7 @@ _TYPE_TEST = rb"isinstance\(|Array\.isArray\(|\S+ instanceof "
 _HARMLESS_ON_NULL = rb"^(?:\w*free|delete)\b"
 
 
-def edited_functions(file: ChangedCode, lines: Sequence[int]) -> Iterator["EditedFunction"]:
+def edited_functions(file: ChangedCode, lines: Sequence[int]) -> Iterator[EditedFunction]:
     """The functions that held some removed lines and are still there. A class stands in for its own decorators."""
     old = nodes.parse(file.file.diff.old_path, file.removed.code) if lines else None
     new = nodes.parse(file.file.path, file.added.code) if old else None
@@ -51,7 +49,7 @@ def edited_functions(file: ChangedCode, lines: Sequence[int]) -> Iterator["Edite
                 yield EditedFunction(file, old, new, before, after)
 
 
-def _scopes(parse: Parse, lines: Sequence[int]) -> list["Node"]:
+def _scopes(parse: Parse, lines: Sequence[int]) -> list[Node]:
     found = [
         nodes.decorated(node) if node.type in nodes.DECORATORS else node
         for node in parse.at(lines, for_definitions=True)
@@ -59,7 +57,7 @@ def _scopes(parse: Parse, lines: Sequence[int]) -> list["Node"]:
     return [node for node in dict.fromkeys(found) if node and _is_scope(node)]
 
 
-def _is_scope(node: "Node") -> bool:
+def _is_scope(node: Node) -> bool:
     if node.type in nodes.CLOSURES:
         return not any(outer.type in nodes.FUNCTIONS or outer.type in nodes.CLOSURES for outer in nodes.ancestors(node))
     if node.type in nodes.FUNCTIONS:
@@ -67,7 +65,7 @@ def _is_scope(node: "Node") -> bool:
     return node.type in nodes.CLASSES and node.is_named
 
 
-def _identity(scope: "Node") -> tuple[bool, bytes]:
+def _identity(scope: Node) -> tuple[bool, bytes]:
     """Whether it is a class, and its name. A callback is known by the first argument beside it, such as a route."""
     name = nodes.name_of(scope)
     if not name and scope.parent and (first := nodes.parts(scope.parent)[0]) != scope:
@@ -78,7 +76,7 @@ def _identity(scope: "Node") -> tuple[bool, bytes]:
 class EditedFunction:
     """A function before and after a change."""
 
-    def __init__(self, file: ChangedCode, old: Parse, new: Parse, before: "Node", after: "Node") -> None:
+    def __init__(self, file: ChangedCode, old: Parse, new: Parse, before: Node, after: Node) -> None:
         self.file, self.old, self._new = file, old, new
         self._before, self._after = before, after
         self.name = nodes.name_of(after)
@@ -207,7 +205,7 @@ class EditedFunction:
     def _other_removed_lines(self) -> set[int]:
         return set(self.file.removed.within(self.old_lines)) - self.guard_lines
 
-    def _loses_surroundings(self, statement: "Node", guard: Guard) -> bool:
+    def _loses_surroundings(self, statement: Node, guard: Guard) -> bool:
         """Whether the code that a guard stands beside, or the statement that holds it, goes as well."""
         block = statement.parent
         if not block:
@@ -310,7 +308,7 @@ class EditedFunction:
         return False
 
 
-def _is_statement(node: "Node") -> bool:
+def _is_statement(node: Node) -> bool:
     return bool(node.parent and node.parent.type in nodes.BLOCKS)
 
 

@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
+
+lazy from tree_sitter import Node
 
 from jitguard.findings.finding import Finding, quoted
 from jitguard.findings.inspection import Inspection
@@ -14,9 +15,6 @@ from jitguard.syntax.definitions import nodes
 from jitguard.syntax.guard_words import is_permission
 from jitguard.syntax.guards import Guard, GuardKind
 from jitguard.syntax.kinds import FileKind
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _SWEEP = 3
 """Functions. A change that takes guards out of more than so many does it on purpose."""
@@ -120,7 +118,7 @@ class _RestOfChange:
             return True
         return guard.kind is not GuardKind.PERMISSION and any(self._is_abolished(name, function) for name in subject)
 
-    def _is_wrapped_elsewhere(self, decorator: "Node", function: EditedFunction) -> bool:
+    def _is_wrapped_elsewhere(self, decorator: Node, function: EditedFunction) -> bool:
         """As in `path("users/", login_required(users))`."""
         name = nodes.text_of(decorator).partition(b"(")[0].strip(b"@#[]").rpartition(b".")[2]
         return self._is_added({name, function.name}, function)

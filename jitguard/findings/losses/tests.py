@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
+
+lazy from tree_sitter import Node
 
 from jitguard.changes.reading import ChangedFile
 from jitguard.findings.clock import Clock
@@ -25,9 +26,6 @@ from jitguard.syntax.code import compiled
 from jitguard.syntax.definitions import nodes
 from jitguard.syntax.definitions.nodes import Parse
 from jitguard.wording import counted
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _MOST_LISTED = 3
 """Tests of one file that each get a finding. More are summed up in one."""
@@ -256,7 +254,7 @@ class _TestFile:
         spans = {code.span_at(line) for line in code.removed.within(lines)}
         return sum(len(code.added.within(new_lines(span))) for span in spans) <= 1
 
-    def _verb(self, node: "Node") -> str:
+    def _verb(self, node: Node) -> str:
         code, lines = self._code, nodes.lines_of(node)
         if 2 * len(code.removed.within(lines)) <= len(lines):
             return "switches off"

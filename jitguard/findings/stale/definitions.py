@@ -13,6 +13,7 @@ from jitguard.syntax.code import WORD, compiled
 from jitguard.syntax.kinds import FileKind
 from jitguard.syntax.languages import language_of
 from jitguard.syntax.mentions import offsets_of
+lazy from jitguard.findings.stale.resolving import stale_uses
 
 _KEYWORDS = frozenset(
     b"for while switch catch else try finally return default case break continue function from import type const "
@@ -57,7 +58,6 @@ def leads(inspection: Inspection) -> list[Lead]:
 def _follow(candidate: Sighting, is_private: bool, reader: UseReader, hits: list[Hit]) -> Iterable[Stale]:
     if not (hits := [hit for hit in hits if offsets_of(candidate.name, hit.text)]):
         return ()
-    from jitguard.findings.stale.resolving import stale_uses
 
     return stale_uses(candidate, reader, hits, is_private=is_private)
 

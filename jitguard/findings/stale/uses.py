@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from jitguard.findings.inspection import Inspection
 from jitguard.findings.stale.sightings import PARSED_LANGUAGES, seemingly_declared
@@ -13,9 +13,7 @@ from jitguard.syntax.kinds import FileKind
 from jitguard.syntax.languages import language_of
 from jitguard.syntax.lexing.rules import Role
 from jitguard.syntax.mentions import Roles, offsets_of
-
-if TYPE_CHECKING:
-    from jitguard.syntax.definitions.declarations import Declaration, Declarations
+lazy from jitguard.syntax.definitions.declarations import Declaration, Declarations
 
 _HISTORY = (
     rb"(?i)(?:^|/)(?:[\w.-]*?(?:change[-_]?logs?|release[-_]?notes?|relnotes|whats[-_]?new|upgrad(?:e|ing)|"
@@ -50,7 +48,7 @@ class Lead(NamedTuple):
 
     needle: bytes
     """What every use of it holds."""
-    follow: Callable[["UseReader", list[Hit]], Iterable[Stale]]
+    follow: Callable[[UseReader, list[Hit]], Iterable[Stale]]
     only_in: str = ""
     """The one file that can use it, if it is private."""
     topic: bytes = b""
@@ -76,16 +74,14 @@ class UseReader:
             self._kinds[path] = self.tree.kind(path)
         return self._kinds[path]
 
-    def declarations(self, path: str, text: bytes | None = None) -> "Declarations":
+    def declarations(self, path: str, text: bytes | None = None) -> Declarations:
         """The declarations of a file in the tree, or of another `text` of it."""
-        from jitguard.syntax.definitions.declarations import Declarations
-
         text = self.text(path) if text is None else text
         if (path, text) not in self._declarations:
             self._declarations[path, text] = Declarations(path, text)
         return self._declarations[path, text]
 
-    def declared(self, path: str, name: bytes) -> "list[Declaration]":
+    def declared(self, path: str, name: bytes) -> list[Declaration]:
         """How a file declares a name. One that only calls it, or only has it after a dot, is not parsed."""
         if (path, name) not in self._is_only_used:
             self._is_only_used[path, name] = _is_only_used(name, self.text(path), path)

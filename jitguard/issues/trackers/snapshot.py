@@ -64,7 +64,7 @@ def _path(directory: str) -> Path:
     return Path(directory, "snapshot.jsonl.gz")
 
 
-def _lines(directory: str) -> Generator[Any, None, None]:
+def _lines(directory: str) -> Generator[Any]:
     path = _path(directory)
     try:
         with gzip.open(path) as stream:
@@ -74,5 +74,5 @@ def _lines(directory: str) -> Generator[Any, None, None]:
                 yield line
     except FileNotFoundError:
         return
-    except (gzip.BadGzipFile, EOFError, zlib.error, ValueError):
+    except gzip.BadGzipFile, EOFError, zlib.error, ValueError:
         raise JitguardError(f"{path} is damaged", "Delete it, and sync again with --tracker.") from None

@@ -81,7 +81,7 @@ def _fetch(journal: Path, connection: Connection, since: int | None, progress: P
                 seen |= marks
                 line = {"job": job, "started": started, "cursor": page.cursor, "issues": list(map(to_stored, issues))}
                 print(json.dumps(line), file=stream, flush=True)
-        except (LookupError, TypeError, AttributeError, ValueError):
+        except LookupError, TypeError, AttributeError, ValueError:
             raise JitguardError(f"{tracker} did not answer as {tracker.kind} does", "Check the address.") from None
     return started, fetched
 

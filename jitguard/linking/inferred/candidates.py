@@ -36,7 +36,7 @@ class CandidatePairs(NamedTuple):
         """The columns on which a pair is compared with the other pairs of its commit, and of its issue."""
         return self.score, self.summary, self.discussion, self.files
 
-    def select(self, rows: Values) -> "CandidatePairs":
+    def select(self, rows: Values) -> CandidatePairs:
         return CandidatePairs(*(column[rows] for column in self))
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from jitguard.linking.corpus import Corpus, Match
 from jitguard.linking.inferred.candidates import CandidatePairs
@@ -100,7 +101,7 @@ class PairFeatures:
         for group in (np.flatnonzero(self._placed & ~on_bug), np.flatnonzero(on_bug)):
             before, after = np.searchsorted(group, everyone), np.searchsorted(group, everyone, "right")
             padded = np.append(group, [-1] * _NEIGHBOURS)
-            best = np.zeros((2, len(works)), np.float32)
+            best: NDArray[np.floating] = np.zeros((2, len(works)), np.float32)
             for step in range(_NEIGHBOURS // 2):
                 for side in (before - 1 - step, after + step):
                     likeness = self._likeness(everyone, padded[side])

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from itertools import pairwise
 from math import exp, log1p, sqrt
+lazy import json
 
 from jitguard.changes.features import EDIT_FEATURES
 from jitguard.changes.records import FileRecord
@@ -131,8 +132,6 @@ def _shared(part: str, terms: Iterable[str]) -> dict[str, float]:
 
 @cache
 def shipped_weights() -> dict[str, float]:
-    import json
-
     with open(shipped("models", FILE_NAME), "rb") as stream:
         weights: dict[str, float] = json.load(stream)["weights"]
     return weights

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+lazy from unicodedata import normalize
 
 from jitguard.linking.messages.chores import UPKEEP_SUBJECTS
 from jitguard.linking.messages.evidence import Evidence
@@ -73,8 +74,6 @@ def _plain(title: str) -> str:
     """The title's words in lower case between spaces, without the accents of Latin letters."""
     text = title.lower()
     if not text.isascii():
-        from unicodedata import normalize
-
         text = normalize("NFC", re.sub(r"(?<=[a-z])[\u0300-\u036f]+", "", normalize("NFKD", text)))
     return " ".join(["", *re.findall(r"\w+", text), ""])
 

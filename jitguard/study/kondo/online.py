@@ -31,7 +31,7 @@ class Schedule(NamedTuple):
     steps: int
 
     @classmethod
-    def of(cls, days: Floats, fixed: Floats) -> "Schedule":
+    def of(cls, days: Floats, fixed: Floats) -> Schedule:
         """From each change's day, counted from the first, and the day of its first fix (infinite for none).
 
         The gap is the median wait for a fix. A history that is too short gets no steps.

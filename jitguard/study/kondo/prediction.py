@@ -102,7 +102,7 @@ def prediction_measures(buggy: Mask, risks: Floats, churn: Floats) -> dict[str, 
     counts = Confusion.of(buggy, risks >= THRESHOLD)
     order = cbs_plus(risks.tolist(), churn.tolist(), THRESHOLD)
     found, lines = buggy[order], churn[order]
-    budgets = {"20": 0.2 * churn.sum(), "1000": 1000, "2000": 2000}
+    budgets = {"20": 0.2 * float(churn.sum()), "1000": 1000, "2000": 2000}
     measures = {
         "auc": auc(buggy, risks),
         "precision": counts.precision,

@@ -6,15 +6,14 @@ compilation takes longer than the parse.
 
 from enum import Enum, auto
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
+
+lazy from tree_sitter import Node
 
 from jitguard.syntax.code import WORD
 from jitguard.syntax.definitions.grammars import grammar_of, load_grammar
 from jitguard.syntax.definitions.versions import is_readable
 from jitguard.syntax.mentions import offsets_of
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 
 class Form(Enum):
@@ -108,10 +107,10 @@ class Declarations:
         return self._known[name]
 
     @cached_property
-    def _root(self) -> "Node":
+    def _root(self) -> Node:
         return load_grammar(grammar_of(self._path, self._text)).parse(self._text, []).root_node
 
-    def _declaration(self, name: "Node") -> Declaration | None:
+    def _declaration(self, name: Node) -> Declaration | None:
         above = _ancestors(name)
         line = name.start_point.row
         if statement := next((node for node in above[:6] if _is_import(node)), None):
@@ -147,18 +146,18 @@ class Declarations:
         return Declaration(form, line, _lines(scope), owner, head, statement_text)
 
 
-def _ancestors(node: "Node") -> "list[Node]":
+def _ancestors(node: Node) -> list[Node]:
     found = []
     while parent := node.parent:
         found.append(node := parent)
     return found
 
 
-def _lines(node: "Node") -> range:
+def _lines(node: Node) -> range:
     return range(node.start_point.row, node.end_point.row + 1)
 
 
-def _is_import(node: "Node") -> bool:
+def _is_import(node: Node) -> bool:
     if node.type == "export_statement":
         return node.child_by_field_name("source") is not None
     if node.type == "variable_declarator" and (value := node.child_by_field_name("value")):
@@ -167,11 +166,11 @@ def _is_import(node: "Node") -> bool:
     return node.type in _IMPORTS and not is_trait
 
 
-def _is(node: "Node", field: str, parent: "Node") -> bool:
+def _is(node: Node, field: str, parent: Node) -> bool:
     return node in parent.children_by_field_name(field)
 
 
-def _is_part_of_name(node: "Node", parent: "Node") -> bool:
+def _is_part_of_name(node: Node, parent: Node) -> bool:
     """Whether `parent` only adds to a name, as in `*name[3]`, `Cart::name` and `self.name`."""
     if parent.type in _DECLARATORS:
         return _is(node, "declarator", parent) or not parent.child_by_field_name("declarator")
@@ -187,7 +186,7 @@ def _is_part_of_name(node: "Node", parent: "Node") -> bool:
     return parent.type in _WRAPPERS
 
 
-def _form(name: "Node", node: "Node", whole: "Node") -> Form | None:
+def _form(name: Node, node: Node, whole: Node) -> Form | None:
     """How `whole` declares its child `node`, which is or holds `name`."""
     kind = whole.type
     if kind in ("declaration", "field_declaration", "function_definition", "type_definition") and _is(
@@ -216,7 +215,7 @@ def _form(name: "Node", node: "Node", whole: "Node") -> Form | None:
     return Form.LOCAL if kind == "typed_parameter" else None
 
 
-def _name_of(node: "Node") -> bytes:
+def _name_of(node: Node) -> bytes:
     name = node.child_by_field_name("type" if node.type == "impl_item" else "name")
     if not name and node.parent:
         name = node.parent.child_by_field_name("declarator")
@@ -224,7 +223,7 @@ def _name_of(node: "Node") -> bytes:
     return words[-1] if words else b"_"
 
 
-def _written_owner(node: "Node", whole: "Node") -> bytes:
+def _written_owner(node: Node, whole: Node) -> bytes:
     """The type of a method that is written outside it."""
     if receiver := whole.child_by_field_name("receiver") if whole.type == "method_declaration" else None:
         return b"".join(WORD.findall((receiver.text or b"").partition(b"[")[0])[-1:])
@@ -233,7 +232,7 @@ def _written_owner(node: "Node", whole: "Node") -> bytes:
     return b"".join(WORD.findall(scope.partition(b"<")[0])[-1:])
 
 
-def _object_name(outer: "list[Node]") -> bytes:
+def _object_name(outer: list[Node]) -> bytes:
     """What an object literal is assigned to; nothing if it is the module's exports, and `_` if it has no name."""
     holder = outer[1] if len(outer) > 1 else None
     if holder and (holder.text or b"").startswith(b"module.exports"):

@@ -10,12 +10,12 @@ and `@variable`.
 import os
 from functools import cache, cached_property
 from importlib import import_module
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
+
+lazy import tree_sitter
+lazy from tree_sitter import Query, Range, Tree
 
 from jitguard.syntax.languages import language_of
-
-if TYPE_CHECKING:
-    from tree_sitter import Query, Range, Tree
 
 _BRACE = rb"\n([ \t]{0,8}+)\}[;,)]*+\r?(?=\n())"
 _END = rb"\n([ \t]{0,8}+)end\r?(?=\n())"
@@ -73,27 +73,23 @@ class LoadedGrammar:
     """A grammar, loaded. Each query is compiled on first use, which can take longer than many parses."""
 
     def __init__(self, grammar: Grammar) -> None:
-        import tree_sitter
-
         self._language = tree_sitter.Language(getattr(import_module(grammar.module), grammar.loader)())
         self._parser = tree_sitter.Parser(self._language)
         self._names = grammar.queries.split()
 
-    def parse(self, text: bytes, parts: "list[Range]") -> "Tree":
+    def parse(self, text: bytes, parts: list[Range]) -> Tree:
         self._parser.included_ranges = parts
         return self._parser.parse(text)
 
     @cached_property
-    def definitions(self) -> "Query":
+    def definitions(self) -> Query:
         return self._query(0)
 
     @cached_property
-    def locals(self) -> "Query":
+    def locals(self) -> Query:
         return self._query(1)
 
-    def _query(self, part: int) -> "Query":
-        from tree_sitter import Query
-
+    def _query(self, part: int) -> Query:
         source = ""
         for name in self._names:
             with open(os.path.join(os.path.dirname(__file__), "queries", f"{name}.scm"), encoding="utf-8") as stream:

@@ -5,15 +5,13 @@ An outline needs a query, which takes up to 70 ms to compile. This needs none, a
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+
+lazy from tree_sitter import Node
 
 from jitguard.syntax.code import WORD, Code, code_of_file, compiled
 from jitguard.syntax.definitions.grammars import grammar_of, load_grammar
 from jitguard.syntax.definitions.versions import is_readable
 from jitguard.syntax.tokens import tokens_of
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 FUNCTIONS = frozenset(
     "function_definition function_declaration generator_function_declaration function_item method singleton_method "
@@ -41,19 +39,19 @@ _WRAPPERS = ("expression_statement", "await", "await_expression", "try_expressio
 class Parse:
     """One version of a file with its tree."""
 
-    def __init__(self, code: Code, root: "Node") -> None:
+    def __init__(self, code: Code, root: Node) -> None:
         self.code = code
         self.root = root
         self._children: dict[Node, list[Node]] = {}
         self._tokens: dict[tuple[Node, ...], list[bytes]] = {}
 
-    def tokens(self, *nodes: "Node") -> list[bytes]:
+    def tokens(self, *nodes: Node) -> list[bytes]:
         """The tokens of some nodes, without comments, and with each string as a digest."""
         if nodes not in self._tokens:
             self._tokens[nodes] = tokens_of(code_of_file(b"\n".join(map(text_of, nodes)), self.code.language))
         return self._tokens[nodes]
 
-    def at(self, lines: Sequence[int], *, for_definitions: bool = False) -> Iterator["Node"]:
+    def at(self, lines: Sequence[int], *, for_definitions: bool = False) -> Iterator[Node]:
         """Every node that has a part on one of some sorted lines, outer and earlier ones first.
 
         `for_definitions` does not look into a one-line statement that can hold none. Most nodes are in those.
@@ -83,11 +81,11 @@ def parse(path: str, code: Code) -> Parse | None:
     return Parse(code, load_grammar(grammar_of(path, code.text)).parse(code.text, []).root_node)
 
 
-def text_of(node: "Node | None") -> bytes:
+def text_of(node: Node | None) -> bytes:
     return (node.text or b"") if node else b""
 
 
-def lines_of(node: "Node") -> range:
+def lines_of(node: Node) -> range:
     (first, _), (last, column) = node.start_point, node.end_point
     return range(first, max(first + 1, last + (column > 0)))
 
@@ -98,28 +96,28 @@ def touches(stretch: range, lines: Sequence[int]) -> bool:
     return index < len(lines) and lines[index] < stretch.stop
 
 
-def walk(node: "Node") -> Iterator["Node"]:
+def walk(node: Node) -> Iterator[Node]:
     pending = [node]
     while pending:
         yield (node := pending.pop())
         pending += reversed(node.named_children)
 
 
-def ancestors(node: "Node") -> Iterator["Node"]:
+def ancestors(node: Node) -> Iterator[Node]:
     while parent := node.parent:
         yield (node := parent)
 
 
-def field(node: "Node", *names: str) -> "Node | None":
+def field(node: Node, *names: str) -> Node | None:
     """The first of some fields that a node has. Grammars name the same part differently."""
     return next(filter(None, map(node.child_by_field_name, names)), None)
 
 
-def parts(node: "Node") -> list["Node"]:
+def parts(node: Node) -> list[Node]:
     return [child for child in node.named_children if "comment" not in child.type]
 
 
-def statements(node: "Node") -> list["Node"]:
+def statements(node: Node) -> list[Node]:
     """The statements of a block, or the node itself if it stands in the place of one."""
     if node.type not in BLOCKS:
         return [node]
@@ -127,32 +125,32 @@ def statements(node: "Node") -> list["Node"]:
     return parts(inner[0]) if len(inner) == 1 and inner[0].type in BLOCKS else inner
 
 
-def unwrapped(node: "Node") -> "Node":
+def unwrapped(node: Node) -> Node:
     """The expression inside a statement, brackets or `await`."""
     while (node.type in _WRAPPERS or node.type in ("condition_clause", "parenthesized_statements")) and parts(node):
         node = parts(node)[-1]
     return node
 
 
-def callee(call: "Node") -> bytes:
+def callee(call: Node) -> bytes:
     """What stands before a call's arguments, such as `self.lock.acquire`."""
     name = field(call, "function", "method", "name", "macro")
     return text_of(call)[: name.end_byte - call.start_byte] if name else b""
 
 
-def called_name(call: "Node") -> bytes:
+def called_name(call: Node) -> bytes:
     """The last word of the callee, without type arguments."""
     text = callee(call)
     words = WORD.findall(text.rpartition(b"<")[0] if text.endswith(b">") else text)
     return words[-1] if words else b""
 
 
-def called_names(node: "Node") -> list[bytes]:
+def called_names(node: Node) -> list[bytes]:
     """The called names of all the calls inside a node, in order."""
     return [called_name(call) for call in walk(node) if call.type in CALLS]
 
 
-def name_of(definition: "Node") -> bytes:
+def name_of(definition: Node) -> bytes:
     """A function's or class's name. A closure has that of the variable that holds it, or none."""
     if definition.type in CLOSURES and definition.parent and definition.parent.type not in CALLS:
         return text_of(field(definition.parent, "name", "key", "property", "left"))
@@ -161,7 +159,7 @@ def name_of(definition: "Node") -> bytes:
     return text_of(field(definition, "name") or (None if definition.type in CLOSURES else definition))
 
 
-def decorators_of(definition: "Node") -> list["Node"]:
+def decorators_of(definition: Node) -> list[Node]:
     """Its decorators, annotations or attributes, which some grammars put inside it and others before it."""
     inside = [
         part for child in definition.children for part in (child.children if child.type == "modifiers" else [child])
@@ -174,7 +172,7 @@ def decorators_of(definition: "Node") -> list["Node"]:
     return [node for node in before + inside if node.type in DECORATORS]
 
 
-def decorated(decorator: "Node") -> "Node | None":
+def decorated(decorator: Node) -> Node | None:
     """The definition that a decorator belongs to."""
     owner = decorator.parent
     if owner and owner.type == "modifiers":
@@ -187,7 +185,7 @@ def decorated(decorator: "Node") -> "Node | None":
     return sibling
 
 
-def extent_of(definition: "Node") -> range:
+def extent_of(definition: Node) -> range:
     """A definition's lines, with those of its decorators."""
     lines = lines_of(definition)
     return range(min([lines.start, *(lines_of(node).start for node in decorators_of(definition))]), lines.stop)

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
 from functools import cached_property
 from itertools import chain
-from typing import TYPE_CHECKING
+
+lazy from tree_sitter import Node, QueryCursor, Range
 
 from jitguard.syntax.code import WORD, code_of_file, compiled
 from jitguard.syntax.definitions.folding import Seam, folds, merged
@@ -12,9 +13,6 @@ from jitguard.syntax.definitions.grammars import load_grammar
 from jitguard.syntax.definitions.statements import Bag, Statement, Tokens, bag_of, read_statements
 from jitguard.syntax.definitions.versions import Version
 from jitguard.syntax.tokens import tokens_of
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _TYPE_SAMPLE = 150
 """Lines by which a type is compared."""
@@ -34,7 +32,7 @@ class Definition:
     """A declaration. Everything but its place is worked out on demand."""
 
     def __init__(
-        self, outline: "Outline", kind: DefinitionKind, name: bytes, parent: "Definition | None", lines: range
+        self, outline: Outline, kind: DefinitionKind, name: bytes, parent: Definition | None, lines: range
     ) -> None:
         self.outline = outline
         self.version = outline.version
@@ -119,8 +117,6 @@ class Definition:
     @cached_property
     def locals(self) -> tuple[list[bytes], set[bytes]]:
         """The parameters in order, and the variables."""
-        from tree_sitter import QueryCursor
-
         if not self.nodes:
             return [], set()
         whole, _, body = self.nodes
@@ -131,7 +127,7 @@ class Definition:
         parameters = [name for start, name in found if start < head_end and name not in (b"self", b"cls")]
         return parameters, variables | {name for start, name in found if start >= head_end}
 
-    def walk(self) -> Iterator["Definition"]:
+    def walk(self) -> Iterator[Definition]:
         yield self
         for member in self.members:
             yield from member.walk()
@@ -142,8 +138,6 @@ class Outline:
 
     def __init__(self, version: Version, focus: Iterable[range] | None = None) -> None:
         """Reads the declarations at the lines of `focus`, or else at all changed lines."""
-        from tree_sitter import QueryCursor
-
         self.version = version
         self.focus = merged(version.changed if focus is None else focus)
         self.reader = load_grammar(version.grammar)
@@ -161,10 +155,8 @@ class Outline:
         """The innermost definition that holds a line."""
         return next((found for found in reversed(self._placed) if line in found.lines), self.root)
 
-    def _parse(self) -> "Node":
+    def _parse(self) -> Node:
         """Odd indentation can make folding cut in the wrong place, so the whole file gets a turn too."""
-        from tree_sitter import Range
-
         text = self.version.text
         runs = folds(self.version.seams, self.focus)
         for folded in [runs, []] if runs else [runs]:
@@ -177,7 +169,7 @@ class Outline:
                 return root
         raise SyntaxError(self.version.path)
 
-    def _read(self, matches: list[dict[str, list["Node"]]]) -> None:
+    def _read(self, matches: list[dict[str, list[Node]]]) -> None:
         found = [(match[role][0], role, match) for match in matches for role in _ROLES if role in match]
         found.sort(key=lambda entry: (entry[0].start_byte, -entry[0].end_byte, _ROLES.index(entry[1])))
         around = [(self.root, len(self.version.text) + 1)]
@@ -200,7 +192,7 @@ class Outline:
                 if definition and role != "attribute" and (role != "field" or not self.version.grammar.nests):
                     around.append((definition, node.end_byte))
 
-    def _define(self, node: "Node", role: str, match: dict[str, list["Node"]], parent: Definition) -> Definition | None:
+    def _define(self, node: Node, role: str, match: dict[str, list[Node]], parent: Definition) -> Definition | None:
         name_node = match["name"][0]
         if parent.kind is DefinitionKind.FIELD and node.end_byte == (parent.nodes or (node,))[0].end_byte:
             parent = parent.parent or parent  # as in `int a, b;`
@@ -244,7 +236,7 @@ class Outline:
                 return member
         return Definition(self, DefinitionKind.TYPE, name, parent, lines)
 
-    def _lines_of(self, node: "Node") -> range:
+    def _lines_of(self, node: Node) -> range:
         first, (last, column) = node.start_point[0], node.end_point
         while first and self.version.lines[first - 1].lstrip().startswith((b"@", b"#[", b"template")):
             if self.version.lines[first - 1].rstrip().endswith((b";", b"}")) or b" = " in self.version.lines[first - 1]:
@@ -256,7 +248,7 @@ class Outline:
 _ROLES = ("type", "function", "field", "attribute", "supers", "package")
 
 
-def _name(node: "Node") -> bytes:
+def _name(node: Node) -> bytes:
     """The bare name in `*Cart[T]`, `Shop::Cart`, `@total` or `$total`."""
     text = node.text or b""
     if text.replace(b"_", b"a").isalnum():
@@ -265,13 +257,13 @@ def _name(node: "Node") -> bytes:
     return words[-1] if words else text
 
 
-def _has_methods(literal: "Node") -> bool:
+def _has_methods(literal: Node) -> bool:
     """Whether an object of a script holds functions, and so serves as a class."""
     values = (member.child_by_field_name("value") or member for member in literal.named_children)
     return any(value.type in ("method_definition", "function_expression", "arrow_function") for value in values)
 
 
-def _unparsed_share(root: "Node", kept: Sequence[tuple[Seam, Seam]]) -> float:
+def _unparsed_share(root: Node, kept: Sequence[tuple[Seam, Seam]]) -> float:
     unparsed = 0
     pending = [root] if root.has_error else []
     while pending:

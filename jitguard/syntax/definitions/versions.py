@@ -60,7 +60,7 @@ class Version:
         index = bisect_right(self._starts, lines.stop - 1) - 1
         return index >= 0 and self.changed[index].stop > lines.start
 
-    def counterpart(self, line: int, other: "Version") -> int:
+    def counterpart(self, line: int, other: Version) -> int:
         """Where a line is in the other version; for a changed line, where its hunk is."""
         index = bisect_right(self._starts, line) - 1
         if index < 0:

@@ -37,7 +37,7 @@ class TokenRule(NamedTuple):
 
     pattern: str
     role: Role
-    enters: "Mode | None" = None
+    enters: Mode | None = None
     leaves: bool = False
     whole: str = ""
     """The pattern of the whole token, where `pattern` only recognises its start."""
@@ -73,9 +73,7 @@ class Mode:
 
 @cache
 def compile_pattern(pattern: str) -> re.Pattern[bytes]:
-    # Before 3.11.5, Python loses its place when a round of a possessive group fails. An empty branch never fails.
-    mended = re.sub(r"\\.|\)\*\+", lambda match: "|)*+" if match[0] == ")*+" else match[0], pattern)
-    return re.compile(mended.encode(), re.DOTALL)
+    return re.compile(pattern.encode(), re.DOTALL)
 
 
 def _needs_a_step(rule: TokenRule) -> bool:

@@ -22,7 +22,7 @@ class Stretch(NamedTuple):
 
 class _Nesting(NamedTuple):
     mode: Mode
-    outer: "_Nesting | None"
+    outer: _Nesting | None
 
 
 class Scanner:
@@ -39,7 +39,7 @@ class Scanner:
         self._heredoc: Stretch | None = None
         """The bodies of the heredocs opened on the current line."""
 
-    def copy(self) -> "Scanner":
+    def copy(self) -> Scanner:
         other = Scanner.__new__(Scanner)
         other._text, other._position, other._nesting = self._text, self._position, self._nesting
         other._token, other._heredoc = self._token, self._heredoc

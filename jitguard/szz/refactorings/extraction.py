@@ -107,11 +107,11 @@ class _Piece(NamedTuple):
     bag: Bag
 
     @classmethod
-    def of(cls, tokens: Tokens) -> "_Piece":
+    def of(cls, tokens: Tokens) -> _Piece:
         kept = tuple([token for token in tokens if token not in _WRAPPING])
         return cls(kept, b" %b " % b" ".join(kept), bag_of([kept]))
 
-    def fit(self, others: Sequence["_Piece"]) -> float:
+    def fit(self, others: Sequence[_Piece]) -> float:
         if any(self.text in other.text for other in others):
             return 1
         if len(self.tokens) >= _SEVERAL and any(map(self._is_respelled, others)):
@@ -121,7 +121,7 @@ class _Piece(NamedTuple):
             (likeness(self.bag, other.bag) for other in others if size < 2 * len(other.bag) < 4 * size), default=0
         )
 
-    def _is_respelled(self, other: "_Piece") -> bool:
+    def _is_respelled(self, other: _Piece) -> bool:
         """Whether one token is all that parts two statements, as after a rename."""
         return len(self.tokens) == len(other.tokens) and sum(map(ne, self.tokens, other.tokens)) == 1
 

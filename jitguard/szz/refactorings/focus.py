@@ -22,7 +22,7 @@ class Focus(NamedTuple):
     old: frozenset[range] = frozenset()
     new: frozenset[range] = frozenset()
 
-    def __or__(self, other: "Focus") -> "Focus":
+    def __or__(self, other: Focus) -> Focus:
         return Focus(self.old | other.old, self.new | other.new)
 
     def size(self) -> int:
