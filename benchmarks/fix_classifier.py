@@ -86,7 +86,7 @@ def fit(examples: Sequence[Example], *, strength: float, fewest_repositories: in
     users = Counter(name for _, name in {(example.repo, name) for example in examples for name in example.inputs})
     rows = [{n: value for n, value in e.inputs.items() if users[n] >= fewest_repositories} for e in examples]
     vectorizer = DictVectorizer()
-    model = LogisticRegression(C=strength, max_iter=300)
+    model = LogisticRegression(alpha=1 / strength, max_iter=300)
     model.fit(vectorizer.fit_transform(rows), [example.is_fix for example in examples])
     weights = dict(zip(vectorizer.feature_names_, map(float, model.coef_[0]), strict=True))
     return weights | {"constant": weights.get("constant", 0) + float(model.intercept_[0])}

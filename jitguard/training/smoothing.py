@@ -82,7 +82,7 @@ def _slopes(groups: Sequence[Group], weights: Sequence[float], penalty: float) -
         return np.zeros(groups[0].rows.shape[1])
     centred = np.concatenate(inputs)
     spread = np.concatenate([_damped(group.rows) for group in groups]).std(axis=0) + 1e-3
-    regression = LogisticRegression(C=1 / penalty, fit_intercept=False, max_iter=500)
+    regression = LogisticRegression(alpha=penalty, fit_intercept=False, max_iter=500)
     slopes: Floats = regression.fit(centred / spread, np.concatenate(labels), np.concatenate(shares)).coef_[0] / spread
     return slopes
 

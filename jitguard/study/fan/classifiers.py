@@ -48,7 +48,7 @@ def logistic_regression(rows: Floats, buggy: Mask, random: np.random.Generator) 
     """The paper's regression. As R's glm. The penalty is too slight to show, and only keeps separable data solvable."""
     # On separable rows the solver warns, and finishes by another method.
     with warnings.catch_warnings(action="ignore"):
-        model = LogisticRegression(C=1e6, solver="newton-cholesky").fit(rows, buggy)
+        model = LogisticRegression(alpha=1e-6, solver="newton-cholesky").fit(rows, buggy)
     return lambda unseen: model.predict_proba(unseen)[:, 1]
 
 

@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from scipy.optimize import OptimizeResult, differential_evolution
 from scipy.special import expit
-from sklearn import __version__ as sklearn_version
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import train_test_split
 
@@ -83,10 +82,11 @@ def smote(
 def quick_coefficients(rows: Floats, buggy: Mask) -> Floats:
     """Those of `_regression(1, 2)`, by Newton's method. On so few rows scikit-learn's checks outlast its fit."""
     inputs = np.column_stack([rows, np.ones(len(rows))])
-    weights, penalty = np.zeros(inputs.shape[1]), np.eye(inputs.shape[1])
+    weights, penalty = np.zeros(inputs.shape[1]), np.diag([*np.ones(rows.shape[1]), 0])
     for _ in range(_MAX_NEWTON_STEPS):
         risks = expit(inputs @ weights)
-        step = np.linalg.solve(inputs.T * (risks * (1 - risks)) @ inputs + penalty, (buggy - risks) @ inputs - weights)
+        curvature = inputs.T * (risks * (1 - risks)) @ inputs + penalty
+        step = np.linalg.solve(curvature, (buggy - risks) @ inputs - penalty @ weights)
         weights += step
         if np.abs(step).max() < 0.02:
             break
@@ -94,10 +94,7 @@ def quick_coefficients(rows: Floats, buggy: Mask) -> Floats:
 
 
 def _regression(strength: float, norm: int) -> LogisticRegression:
-    # scikit-learn 1.8 replaced `penalty` by `l1_ratio`.
-    is_recent = tuple(map(int, sklearn_version.split(".")[:2])) >= (1, 8)
-    penalty = {"l1_ratio": 2 - norm} if is_recent else {"penalty": f"l{norm}"}
-    return LogisticRegression(C=strength, solver="liblinear", tol=1e-3, random_state=0, **penalty)
+    return LogisticRegression(alpha=1 / strength, l1_ratio=2 - norm, solver="newton-cd-gram", tol=1e-3)
 
 
 def _until_no_gain() -> Callable[[OptimizeResult], bool]:

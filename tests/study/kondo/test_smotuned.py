@@ -19,7 +19,7 @@ def test_quick_coefficients_are_scikit_learns():
     random = np.random.default_rng(0)
     rows = random.standard_t(2, size=(200, 5))
     buggy = rows[:, 0] - rows[:, 1] + random.normal(size=200) > 1
-    expected = LogisticRegression(solver="liblinear", tol=1e-8).fit(rows, buggy).coef_[0]
+    expected = LogisticRegression(tol=1e-8).fit(rows, buggy).coef_[0]
     assert quick_coefficients(rows, buggy) == pytest.approx(expected, abs=1e-3)
 
 
