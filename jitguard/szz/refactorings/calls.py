@@ -14,6 +14,8 @@ Functions = Mapping[bytes, Sequence[Definition]]
 _MOST_NAMESAKES = 40
 _FEW_NAMESAKES = 4
 _ITSELF = frozenset(b"this self Self cls super me _this".split())
+_UNTYPED = ("python", "javascript", "typescript", "tsx")
+"""Here any value may share a function's name, and a file reaches only what it imports."""
 
 
 class Call(NamedTuple):
@@ -55,7 +57,8 @@ def calls_in(statements: Sequence[Tokens], functions: Functions, home: Definitio
             fitting = [one for one in found if is_reference or _takes(one, len(values or ()))]
             fitting = fitting or ([] if language == "java" else list(found))
             if sure := _in_reach(fitting, _receiver(tokens, index), home):
-                yield Call(sure, values or [], is_sure=True)
+                is_doubtful = language in _UNTYPED and (values is None or not any(_is_imported(f, home) for f in sure))
+                yield Call(sure, values or [], is_sure=not is_doubtful)
             elif len(fitting) <= _FEW_NAMESAKES and (known := [one for one in fitting if _is_mentioned(one, home)]):
                 yield Call(known, values or [], is_sure=False)
 
@@ -90,6 +93,13 @@ def _is_in_scope(helper: Definition, caller: Definition) -> bool:
     if caller.parent and home.name in caller.parent.supers:
         return True
     return any(b"%b.%b;" % (home.name, name) in caller.version.text for name in (helper.name, b"*"))
+
+
+def _is_imported(function: Definition, caller: Definition) -> bool:
+    """False for another file's free function, unless the caller's file names that file."""
+    if function.outline is caller.outline or function.parent is not function.outline.root:
+        return True
+    return function.outline.root.name.rpartition(b".")[0] in caller.version.text
 
 
 def _is_mentioned(function: Definition, caller: Definition) -> bool:

@@ -54,15 +54,19 @@ class _RenameSigns(NamedTuple):
 
     def is_renamed_variable(self) -> bool:
         if self.same_type:
-            return self.same_value or self.is_thorough or self.swaps >= 3
+            return self.same_value or self.swaps >= 2
+        if self.is_alike and self.is_only and self.swaps >= 2:
+            return True
         return self.is_thorough and self.swaps >= self.uses and (self.is_only or self.swaps >= 3)
 
     def is_renamed_parameter(self, *, same_place: bool) -> bool:
         if same_place and self.is_only:
             return self.swaps > 0 or self.same_type or self.is_alike
+        if not self.is_alike:
+            return False
         if self.same_type:
-            return self.is_thorough and (same_place or self.is_alike)
-        return same_place and self.is_alike
+            return self.is_thorough or (self.swaps > 0 and (self.same_value or self.is_only))
+        return same_place and self.same_value
 
 
 def renamed_locals(link: Counterparts, swaps: Swaps) -> Iterator[tuple[str, bytes, bytes]]:

@@ -108,3 +108,24 @@ def test_functions_that_only_lose_the_function_around_them_do_not_move():
 def test_short_callbacks_of_one_name_are_not_taken_for_each_other():
     before = "".join(f"register({{\n  check: function() {{\n    return {value};\n  }}\n}});\n" for value in "01")
     assert detect({"core.js": before}, {"core.js": before.replace("check", "hook")}) == []
+
+
+def test_naming_a_new_function_without_calling_it_extracts_nothing():
+    before = "class Net:\n    def start(self):\n        raise NotImplementedError\n"
+    after = "class Net:\n    def start(self):\n        self.run = template(self.build)\n\n"
+    after += "    def build(self):\n        raise NotImplementedError\n"
+    assert detect({"net.py": before}, {"net.py": after}) == []
+
+
+@pytest.mark.parametrize(("needs", "found"), [("sizes", ["extract and move method width from draw"]), ("canvas", [])])
+def test_a_short_helper_in_another_file_must_be_imported(needs, found):
+    before = f"var lib = require('./{needs}');\nfunction draw(box) {{\n  start();\n  return box.size();\n}}\n"
+    helper = "function width(box) {\n  return box.size();\n}\n"
+    after = before.replace("box.size()", "lib.width(box)")
+    assert detect({"draw.js": before}, {"draw.js": after, "sizes.js": helper}) == found
+
+
+def test_a_variable_is_renamed_though_some_of_its_uses_were_rewritten():
+    before = method("void print()", "Page page = open();", "page.fill();", "page.turn();", "send(page);", "log(page);")
+    after = method("void print()", "Page sheet = fresh(A4);", "sheet.fill();", "sheet.turn();", "queue.add(1, sheet);")
+    assert in_cart([before], [after]) == ["rename variable page to sheet"]
