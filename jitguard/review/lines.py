@@ -8,8 +8,9 @@ from jitguard.forest import Forest
 
 LINES_PER_FILE = 5
 _CONTEXT = 3
-_SAME_SPOT, _SAME_FILE = 0.9, 0.95
-"""Buggy lines come in clusters, so a line near one already named adds less."""
+_SAME_FILE = 0.95
+_NEARBY = {1: 0.55, 2: 0.8, 3: 0.9}
+"""By distance. Buggy lines come in clusters, so a line near one already named adds less."""
 _CARRIED_ODDS = 0.1
 
 
@@ -45,5 +46,5 @@ def riskiest_lines(
         first, last = max(hunk.new_start, line - _CONTEXT), min(hunk.new_start + hunk.new_count - 1, line + _CONTEXT)
         share = weight / (weight + max(change_lines - 1, 0.01 if line in rows else 1))
         chosen.append(LineRisk(line + 1, change_risk * share, first + 1, last + 1))
-        odds = {n: value * _SAME_FILE * (_SAME_SPOT if abs(n - line) <= _CONTEXT else 1) for n, value in odds.items()}
+        odds = {n: value * _SAME_FILE * _NEARBY.get(abs(n - line), 1) for n, value in odds.items()}
     return chosen

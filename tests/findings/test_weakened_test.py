@@ -160,3 +160,10 @@ def test_a_test_that_goes_because_its_subject_broke_is_a_warning(repo):
 def test_a_skip_on_one_platform_is_a_note(repo):
     marked = "+@pytest.mark.skipif(sys.platform == 'win32', reason='no fork')\n" + HALVE
     assert [finding["severity"] for finding in findings(repo, {PY: marked})] == ["note"]
+
+
+@pytest.mark.parametrize("written, severity", [("", "note"), ("+    a = a or 0\n", "warning")])
+def test_an_assertion_may_go_with_source_that_shrinks(repo, written, severity):
+    source = SOURCE.replace("    return a / 2\n", f"-    a = a + 0\n{written}    return a / 2\n")
+    marked = {PY: HALVE + "-    assert halve(0) == 0\n", "a.py": source}
+    assert [finding["severity"] for finding in findings(repo, marked)] == [severity]
