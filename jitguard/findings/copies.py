@@ -10,14 +10,19 @@ from typing import NamedTuple
 from jitguard.changes.corrections import Excerpt, excerpts, skeleton
 from jitguard.changes.rewrites import CONTEXT_LINES, Rewrite, rewrites
 from jitguard.findings.finding import quoted
+from jitguard.findings.stale.sightings import PARSED_LANGUAGES, seemingly_declared
 from jitguard.git.patch import Span
 from jitguard.syntax.code import Code, compiled
+from jitguard.syntax.mentions import offsets_of
 from jitguard.syntax.passages import Passage, Tokens, is_name
+from jitguard.syntax.tokens import tokens_of
 
 _CONTEXT = 40
 """Tokens that are compared on each side."""
 _SLACK = 4
 """Lines by which a copy may lie elsewhere for being wrapped."""
+_NEXT_CHECK, _NEXT_CLEAN_UP = 8, 40
+"""Lines within which a copy may have its own form of an inserted line."""
 _SAFEGUARD = (
     rb"(?i)^(?:if|unless|guard|defer|assert|require|check|valid|verify|ensure)"
     rb"|close|free|(?<![bc])lock|release|dispose|escape"
@@ -25,7 +30,7 @@ _SAFEGUARD = (
 _MODIFIERS = frozenset(b"final const let static public private protected pub readonly override".split())
 _TYPE_TOKEN = rb"[A-Z]\w*[a-z]\w*|[A-Z]|[\[\]<>,.:|?-]|string|str|void|any|mixed|array|bool(?:ean)?"
 _DECLARATION = rb"\b(?:def|function) \w+ ?\(|^\s*+(?:\)|(?:\.\.\.)?\w+\??: )"
-_REQUIRE = rb"""= require\(["']"""
+_NO_BEHAVIOUR = rb"""= require\(["']|#!?\[(?:allow|expect)\(|@SuppressWarnings"""
 _LOGIC = frozenset(b"if unless else and or not try catch except return throw raise && || ! < > = == != + - 0 1".split())
 _PROSE = rb"""["'`](?!.*\b(?i:select|insert into|where)\b).*(?:[a-z]{2} [a-zA-Z]+ [a-z]{2}|[\x80-\xff]{2})"""
 
@@ -84,11 +89,12 @@ class Correction:
     def may_mend(self) -> bool:
         """Whether the edit could mend a bug.
 
-        False for an import, new wording, a new modifier or spelling of a type, and added lines that are no safeguard.
+        False for an import, a linter's directive, new wording, a new modifier or spelling of a type, and added lines
+        that are no safeguard.
         """
         rewrite = self.rewrite
         assert rewrite
-        if compiled(_REQUIRE).search(self.new.raw_line(rewrite.new_line)):
+        if compiled(_NO_BEHAVIOUR).search(self.new.raw_line(rewrite.new_line)):
             return False
         if not self.span.old_count:
             return any(map(compiled(_SAFEGUARD).search, rewrite.after()))
@@ -112,13 +118,29 @@ class Correction:
         new = Passage(self.new, span.new_start, span.new_start + span.new_count).tokens
         return any(is_name(token) or token.startswith(b'"') for token in set(old) & set(new))
 
+    def needs_its_file(self, other: Code) -> bool:
+        """Whether the edit brings in a name that its own file declares, and that another file never mentions."""
+        assert self.rewrite
+        language = self.new.language.name
+        brought = {token for token in _changed_tokens(self.rewrite) if is_name(token)} & set(
+            skeleton(self.rewrite.new.tokens)
+        )
+        strange = {name for name in brought - set(self.rewrite.before()) if not offsets_of(name, other.text)}
+        lines = self.new.text.split(b"\n") if strange and language in PARSED_LANGUAGES else []
+        return any(
+            name in seemingly_declared(line, language) or b" as " + name in line
+            for line in lines
+            for name in strange
+            if name in line
+        )
+
     @cached_property
     def _excerpts(self) -> list[Excerpt]:
         return list(excerpts(self.old, self.span))
 
     def copies(self, code: Code, line: int) -> Iterator[Copy]:
         """The uncorrected copies at or next to a line of some code."""
-        if not (rewrite := self.rewrite):
+        if not (rewrite := self.rewrite) or code.is_inline_test(line) or self.old.is_inline_test(self.span.old_start):
             return
         passage = Passage(code, line - CONTEXT_LINES - _SLACK, line + CONTEXT_LINES + _SLACK)
         shape = skeleton(passage.tokens)
@@ -145,6 +167,8 @@ class Correction:
         if start == end and start >= 2 and ours[start - 2 : end + 1] != theirs[start + shift - 2 : end + shift + 1]:
             # The lines between which the edit inserts are no neighbours here.
             return None
+        if start == end and not self._could_gain(passage, passage.line_of(start + shift)):
+            return None
         above = _agreement(ours[:start][::-1], theirs[: start + shift][::-1])
         below = _agreement(ours[end:], theirs[end + shift :])
         shared = {*above.shared, *ours[start:end], *below.shared} - {b"_"}
@@ -157,6 +181,20 @@ class Correction:
             is_renamed=any(name != other for name, other in pairs),
             lacks_a_variable=_lacks_a_variable(rewrite, renaming, passage),
         )
+
+    def _could_gain(self, copy: Passage, line: int) -> bool:
+        """Whether a copy has the fields that the first inserted line reads, and no such line of its own."""
+        inserted = Passage(self.new, self.span.new_start, self.span.new_start + self.span.new_count)
+        first = inserted.tokens[: inserted.lines.count(inserted.lines[0])] if inserted.lines else []
+        for owner, dot, field, following in zip(first, first[1:], first[2:], [*first[3:], b""], strict=False):
+            is_field = dot == b"." and following != b"(" and owner[:1].islower() and field[:1].islower()
+            if is_field and owner not in copy.tokens and field not in copy.tokens:
+                return False
+        names = {token for token in skeleton(first) if token != b"_" and is_name(token)}
+        is_check = b"if" in first
+        wanted = names | {b"if"} if is_check else names
+        below = copy.code.lines(line, line + (_NEXT_CHECK if is_check else _NEXT_CLEAN_UP))
+        return not names or not any(wanted <= set(tokens_of(text)) for text in below)
 
 
 def _exchanges_variables(rewrite: Rewrite) -> bool:

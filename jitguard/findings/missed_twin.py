@@ -14,6 +14,7 @@ from jitguard.findings.needles import Needle, needle_for, silhouette_of, suffixe
 from jitguard.findings.tree import PendingHits
 from jitguard.git.patch import Span
 from jitguard.git.search import Hit
+from jitguard.syntax.code import Code
 from jitguard.syntax.kinds import FileKind
 lazy from jitguard.findings.copies import Copy, Correction
 
@@ -38,6 +39,7 @@ class _SoughtEdit(NamedTuple):
 
 class _Twin(NamedTuple):
     path: str
+    code: Code
     copy: Copy
 
 
@@ -79,7 +81,7 @@ def _findings(edits: Sequence[_SoughtEdit], search: PendingHits, inspection: Ins
         }
         for place, twin in twins.items() if len(twins) <= _MOST_TWINS else ():
             if severity := _severity(twin, edit, correction, is_file_changed=twin.path in hunks, churn=churn):
-                finding = Finding(severity, twin.path, twin.copy.line + 1, _message(twin, edit, correction, inspection))
+                finding = Finding(severity, twin.path, twin.copy.line + 1, _message(twin, edit, correction))
                 if place not in reported or (reported[place].severity, severity) == ("note", "warning"):
                     reported[place] = finding
     yield from reported.values()
@@ -98,7 +100,7 @@ def _twins(correction: Correction, hits: Sequence[Hit], inspection: Inspection) 
     for hit in hits:
         inspection.clock.check()
         if inspection.tree.kind(hit.path) is FileKind.SOURCE and (code := inspection.tree.code(hit.path)):
-            yield from (_Twin(hit.path, copy) for copy in correction.copies(code, hit.line))
+            yield from (_Twin(hit.path, code, copy) for copy in correction.copies(code, hit.line))
 
 
 def _severity(
@@ -118,12 +120,16 @@ def _severity(
     )
     if not is_same_line and not (is_close and _stands_alone(edit)):
         return None
-    is_sure = (
-        churn <= _SMALL_CHANGE
-        or (churn <= _LARGE_CHANGE and (correction.changes_logic or (is_same_line and copy.likeness >= _CLOSE)))
-        or ((is_same_line or correction.changes_logic) and copy.likeness >= _CLOSE_IN_LARGE)
+    is_sure = churn <= _SMALL_CHANGE or (
+        _stands_alone(edit)
+        # Who edits a file as well has more likely chosen where to add or replace whole statements.
+        and (correction.keeps_a_name or not is_file_changed)
+        and (
+            (churn <= _LARGE_CHANGE and (correction.changes_logic or (is_same_line and copy.likeness >= _CLOSE)))
+            or ((is_same_line or correction.changes_logic) and copy.likeness >= _CLOSE_IN_LARGE)
+        )
     )
-    return "warning" if is_sure and correction.may_mend else "note"
+    return "warning" if is_sure and correction.may_mend and not correction.needs_its_file(twin.code) else "note"
 
 
 def _stands_alone(edit: _SoughtEdit) -> bool:
@@ -132,11 +138,10 @@ def _stands_alone(edit: _SoughtEdit) -> bool:
     return sum(span.old_start - _APART <= start <= span.old_start + span.old_count + _APART for span in spans) == 1
 
 
-def _message(twin: _Twin, edit: _SoughtEdit, correction: Correction, inspection: Inspection) -> str:
-    code = inspection.tree.code(twin.path)
-    assert code and correction.rewrite
+def _message(twin: _Twin, edit: _SoughtEdit, correction: Correction) -> str:
+    assert correction.rewrite
     line = min(correction.rewrite.new_line, edit.span.new_start + edit.span.new_count - 1)
     place = f"{edit.file.path}:{line + 1}"
     if not twin.copy.size:
         return f"lacks {correction.written}, which this change adds to its copy at {place}"
-    return f"still has {quoted(code.raw_line(twin.copy.line))}, whose copy at {place} becomes {correction.written}"
+    return f"still has {quoted(twin.code.raw_line(twin.copy.line))}, whose copy at {place} becomes {correction.written}"

@@ -16,6 +16,7 @@ lazy from jitguard.syntax.lexing.notebooks import cells_of, kernel_of
 
 SPACES = b" \t\r\f\v"
 WORD = re.compile(rb"([A-Za-z_\x80-\xff][\w\x80-\xff]*)")
+INLINE_TESTS = b"#[cfg(test)]\nmod tests {"
 
 _LINE = attrgetter("line")
 _MARKS = {Role.CODE: b"", Role.COMMENT: b"#", Role.STRING: b'"', Role.QUOTED: b'"', Role.MARKUP: b"<"}
@@ -66,6 +67,11 @@ class Code:
         if offset is not None:
             self._remember(_Stop(end, offset, scanner))
         return code.split(b"\n")[: end - start]
+
+    def is_inline_test(self, line: int) -> bool:
+        """Whether a line lies in the tests that end a Rust source file."""
+        start = self.text.find(INLINE_TESTS) if self.language.name == "rust" else -1
+        return start >= 0 and self.text.count(b"\n", 0, start) <= line
 
     def raw_line(self, line: int) -> bytes:
         """A line as it is written, without its ending; empty past the last."""

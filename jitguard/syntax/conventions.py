@@ -111,7 +111,8 @@ class PathNames:
     def docs(self, *, is_code: bool) -> Convention | None:
         folders = self._folders
         if not is_code:
-            is_prose = self._name in _PROSE_NAMES or self._name.rpartition(".")[2] in _PROSE_SUFFIXES
+            is_named = self._name in _PROSE_NAMES or self._name.startswith("readme.")
+            is_prose = is_named or self._name.rpartition(".")[2] in _PROSE_SUFFIXES
             return Convention("it is prose") if is_prose else self._under(_DOCS)
         if folders and folders[0] in _DOCS:
             return Convention(f"it is under {folders[0]}/")

@@ -156,3 +156,17 @@ def test_a_large_change_is_warned_only_of_the_same_line_or_of_logic(repo, other,
     more = "".join(f"limit{n} = weigh({n})\n" for n in range(120))
     after = {"a.py": TOKEN.replace("< clock.now()", new), "more.py": more}
     assert [finding["severity"] for finding in twins(repo, {"a.py": TOKEN, "b.py": other}, after)] == [severity]
+
+
+def test_an_edit_that_needs_its_own_files_helper_is_a_note(repo):
+    helper = "def now_in(zone):\n    return 0\n\n\n"
+    corrected = helper + TOKEN.replace("clock.now()", "now_in(clock)")
+    findings = twins(repo, {"token.py": helper + TOKEN, "cookie.py": COOKIE}, {"token.py": corrected})
+    assert places(findings) == [("note", "cookie.py", 3)]
+
+
+@pytest.mark.parametrize("head, expected", [("mod checks {", 1), ("#[cfg(test)]\nmod tests {", 0)])
+def test_rusts_inline_tests_have_no_twins(repo, head, expected):
+    body = "fn f(c: Cart) {\n    let t = c.sum(ITEMS);\n    check_total(t.rounded() < LIMIT);\n    c.close(NOW);\n}\n"
+    text = f"{head}\n{body}}}\n"
+    assert len(twins(repo, {"a.rs": text, "b.rs": body}, {"a.rs": text.replace(" < ", " <= ")})) == expected

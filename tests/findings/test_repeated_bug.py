@@ -133,3 +133,29 @@ def test_a_correction_that_has_left_the_project_is_a_note(repo, repeated):
     fix_pages(repo)
     repo.commit("Drop the pages", {"pages.py": None, "keep.py": "size = 1\n"})
     assert [finding["severity"] for finding in repeated({"sheets.py": COPY})] == ["note"]
+
+
+LOCKED = """package a
+
+func (s *Server) Count(key string) int {
+	s.mu.Lock()
+	s.calls.Add(ONE)
+	total := s.index.Lookup(key).Len()
+	report(total, LIMIT)
+	return total
+}
+"""
+
+
+@pytest.mark.parametrize(
+    "inserted, copy, expected",
+    [
+        ("defer s.mu.Unlock()", LOCKED, 1),
+        ("defer s.mu.Unlock()", LOCKED.replace("\treturn", "\ts.mu.Unlock()\n\treturn"), 0),
+        ("if s.closing { return 0 }", LOCKED, 1),
+        ("if s.closing { return 0 }", LOCKED.replace("s.", "q.").replace("(s ", "(q ").replace("callq", "calls"), 0),
+    ],
+)
+def test_a_line_is_lacking_only_where_it_fits_and_has_no_equal(repo, inserted, copy, expected):
+    with_fix(repo, "a.go", LOCKED, LOCKED.replace("\ts.calls", f"\t{inserted}\n\ts.calls"))
+    assert len(found(repo, "repeated-bug", {"b.go": copy.replace("Count", "Size")})) == expected

@@ -49,6 +49,18 @@ DEFINITIONS = {
     ),
     "go method": ("c.go", "package s\n\nfunc (c *Cart) NAME() {}\n", "a.go", "package s\nfunc f(c *Cart) { c.NAME() }"),
     "rust function": ("src/cart.rs", "pub fn NAME() {}\n", "src/main.rs", "mod cart;\nfn main() { cart::NAME(); }"),
+    "rust method, with inline tests": (
+        "src/cart.rs",
+        "pub struct Cart;\nimpl Cart {\n    pub fn NAME(&self) {}\n}\nmod tests {\n    use crate::cart::Cart;\n}\n",
+        "src/a.rs",
+        "fn f(c: Cart) { c.NAME(); }",
+    ),
+    "c macro, in an include guard": (
+        "c.h",
+        "#ifndef C_H\n#define C_H\n#define NAME 3\n#endif\n",
+        "a.c",
+        "int a[NAME];",
+    ),
     "rust use": ("src/cart.rs", "pub struct NAME;\n", "src/a.rs", "use crate::cart::NAME;"),
     "rust macro": ("src/m.rs", "macro_rules! NAME {\n    () => {};\n}\n", "src/a.rs", "fn f() { NAME!(); }"),
     "c function": ("cart.c", "int NAME(void)\n{\n\treturn 1;\n}\n", "a.c", "int f(void) { return NAME(); }"),
@@ -187,6 +199,18 @@ HARMLESS = {
     "static in another file": (
         {"a.c": 'static int get_word(void) { return 1; }\nchar *s = "get_word";\n', "b.c": "int b = get_word();\n"},
         {"a.c": 'char *s = "get_word";\n'},
+    ),
+    "a macro for old systems": (
+        {"a.c": "#ifndef NEW_STATS\n#define NEW_STATS 92\n#define GET_STATS 94\n#endif\nint a = GET_STATS;\n"},
+        {"a.c": "int a = GET_STATS;\n"},
+    ),
+    "a copy of a system's header": (
+        {"include/linux/ppp.h": "#define SET_MRU 1\n", "a.c": "#include <linux/ppp.h>\nint a = SET_MRU;\n"},
+        {"include/linux/ppp.h": None},
+    ),
+    "another program's variable": (
+        {"tool/main.c": "int err;\n", "src/a.c": "#include <ssl/err.h>\nvoid f(void) { goto err; }\n"},
+        {"tool/main.c": "int other;\n"},
     ),
     "a port's stand-in": (
         {"os/posix.c": "int nanosleep(int t)\n{\n}\nint other;\n", "a.c": "int f(void) { return nanosleep(1); }\n"},
@@ -376,3 +400,14 @@ def test_a_function_that_many_files_use_is_shown_in_ten(repo):
     users = {f"u{number:02}.c": "int f(void) { return cart_sum(); }\n" for number in range(12)}
     findings = stale(repo, users | {"cart.c": "int cart_sum(void)\n{\n}\n"}, {"cart.c": "\n"})
     assert places(findings) == [f"{path}:1" for path in list(users)[:10]]
+
+
+def test_a_long_path_is_given_whole(repo):
+    path = "src/test/resources/" + "deeply/" * 10 + "server.conf"
+    (finding,) = stale(repo, {path: "port 1\n", "pom.xml": f"<file>{path}</file>\n"}, {path: None})
+    assert finding["message"] == f"still refers to `{path}`, which this change removes"
+
+
+def test_any_readme_is_docs(repo):
+    before = {"plugins/prompt.c": "int a;\n", "README.tls": "See plugins/prompt.c\n"}
+    assert places(stale(repo, before, {"plugins/prompt.c": None})) == ["README.tls:1 note"]

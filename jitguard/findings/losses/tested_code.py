@@ -9,7 +9,7 @@ from jitguard.findings.inspection import Inspection
 from jitguard.findings.losses.changed_code import ChangedCode, names_in
 from jitguard.git.repository import encode
 from jitguard.syntax.cases import Case, cases_at
-from jitguard.syntax.code import WORD, compiled
+from jitguard.syntax.code import INLINE_TESTS, WORD, compiled
 from jitguard.syntax.definitions import nodes
 from jitguard.syntax.definitions.nodes import Parse
 from jitguard.syntax.guard_words import spelled
@@ -17,7 +17,6 @@ from jitguard.syntax.kinds import FileKind
 
 _FEW_LINES, _SOME_LINES = 4, 12
 """Of source. A change that drops more may well drop the behaviour that a test was about."""
-_INLINE_TESTS = b"#[cfg(test)]\nmod "
 _MOST_SEARCHES = 5
 _MOST_FILES = 10
 """That are parsed in search of one definition."""
@@ -107,7 +106,7 @@ class TestedCode:
             tokens = {token for line in self._outside_tests(code) for token in code.removed.tokens[line]}
             if tokens:
                 text = code.added.code.text
-                lost |= names_in(tokens) - set(WORD.findall(text.partition(_INLINE_TESTS)[0]))
+                lost |= names_in(tokens) - set(WORD.findall(text.partition(INLINE_TESTS)[0]))
                 lost |= {token for token in tokens if token.startswith(b'"') and token != b'"0"'}
             if not code.file.diff.blob:
                 lost.add(encode(code.file.path.rpartition("/")[2].partition(".")[0]))

@@ -60,3 +60,10 @@ TOOL_FILES = _words(
     "requirements.txt setup.cfg setup.py tox.ini tsconfig.json"
 )
 """Files that many projects have. Code that names one often means another project's."""
+
+_SYSTEM_FOLDERS = ("linux", "net", "netinet", "sys", "asm", "arpa")
+
+
+def is_system_header(path: str) -> bool:
+    """Whether a file is a project's copy of a header that the system has too."""
+    return any(f"/include/{folder}/" in f"/{path}" for folder in _SYSTEM_FOLDERS)

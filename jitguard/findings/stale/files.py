@@ -4,9 +4,15 @@ from collections.abc import Iterator
 from functools import partial
 from posixpath import basename, dirname, join, normpath, splitext
 
-from jitguard.findings.finding import quoted
-from jitguard.findings.stale.common_names import TOOL_FILES
-from jitguard.findings.stale.modules import is_python_module, is_script_module, module_name, module_path, package_of
+from jitguard.findings.stale.common_names import TOOL_FILES, is_system_header
+from jitguard.findings.stale.modules import (
+    INCLUDE,
+    is_python_module,
+    is_script_module,
+    module_name,
+    module_path,
+    package_of,
+)
 from jitguard.findings.stale.uses import Lead, Stale, Use, UseReader, word_count
 from jitguard.git.patch import FileDiff
 from jitguard.git.repository import decode, encode
@@ -23,8 +29,7 @@ _TEMPLATES = (".erb", ".haml", ".slim", ".hbs", ".ejs", ".pug", ".blade.php")
 _NAMED_BY_STEM = (".py", ".rb", ".rs", ".php", ".lua", *_SCRIPTS[:-1], *_JVM, *_COMPILED, *_STYLES, *_TEMPLATES)
 _FILE_LISTS = ("CMakeLists.txt", "meson.build", "Makefile.am", "BUILD", "BUILD.bazel")
 _LOOKED_UP_BY_NAME = frozenset("templates views static public resources _includes _layouts".split())
-_INCLUDE = rb"\s*+#\s*+(?:include|import)\b"
-_OPTIONAL = rb"\brm |exclude|exists|isfile|\[ +!? *-[ef] |wildcard|CLEANFILES|>\s*+\S*+\Z"
+_OPTIONAL = rb"\brm |exclude|exists|isfile|\[ +!? *-[ef] |wildcard|CLEANFILES|\$Id: |(?<![a-zA-Z\x22\x27])>\s*+\S*+\Z"
 
 
 def lead(diff: FileDiff) -> Lead:
@@ -55,9 +60,9 @@ def _follow(diff: FileDiff, needle: bytes, reader: UseReader, hits: list[Hit]) -
                 found.append(use)
     if not found or any(reader.is_new(use.path, use.line) and use.path != diff.path for use in found):
         return
-    fate = f"renames to {quoted(encode(diff.path))}" if diff.blob else "removes"
+    fate = f"renames to `{diff.path}`" if diff.blob else "removes"
     for use in sorted(found, key=lambda use: (use.path, use.line)):
-        yield Stale(use, f"still refers to {quoted(encode(path))}, which this change {fate}")
+        yield Stale(use, f"still refers to `{path}`, which this change {fate}")
 
 
 def _likely(hits: list[Hit], path: str, needle: bytes) -> list[Hit]:
@@ -76,7 +81,7 @@ def _is_path(path: str, written: str, use: Use, reader: UseReader) -> bool:
         written = splitext(written)[0] + suffix
     if basename(written) != basename(path) or written.startswith("//") or compiled(_OPTIONAL).search(use.before):
         return False
-    is_include = compiled(_INCLUDE).match(use.before) is not None
+    is_include = compiled(INCLUDE).match(use.before) is not None
     is_code = reader.kind(use.path) in (FileKind.SOURCE, FileKind.TEST) and not use.path.endswith((".sh", ".bash"))
     if use.role is Role.CODE and is_code and not is_include and "/" not in written:
         return False
@@ -95,7 +100,7 @@ def _is_path(path: str, written: str, use: Use, reader: UseReader) -> bool:
             return False
         if (is_code and (encode(written) in TOOL_FILES or written.startswith("."))) or not (suffix or is_rare):
             return False
-    if is_include and not is_exact and b"<" in use.before and "include" not in path:
+    if is_include and not is_exact and b"<" in use.before and ("include" not in path or is_system_header(path)):
         return False
     left = reader.paths_named(basename(path))
     if any(other.startswith(f"{stem}.") for other in left if other.endswith((".in", ".y", ".l", ".ts", ".scss"))):

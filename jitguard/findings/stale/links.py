@@ -3,9 +3,9 @@
 import builtins
 from posixpath import basename, dirname
 
-from jitguard.findings.stale.common_names import C_LIBRARY, GLOBALS
+from jitguard.findings.stale.common_names import C_LIBRARY, GLOBALS, is_system_header
 from jitguard.findings.stale.members import link_to_member
-from jitguard.findings.stale.modules import Target, module_name, package_of, target_of
+from jitguard.findings.stale.modules import INCLUDE, Target, module_name, package_of, target_of
 from jitguard.findings.stale.removed import Removed, Tie, family_of
 from jitguard.findings.stale.texts import link_from_text
 from jitguard.findings.stale.uses import Use, UseReader, word_count
@@ -19,6 +19,7 @@ from jitguard.syntax.mentions import offsets_of
 _TEMPLATES = ("jinja", "liquid", "go-template", "handlebars", "ejs", "pug")
 _PORT = rb"(?:^|/)(?:\w*compat\w*|posix|oslib|missing|replace|gnulib|shims?)[/.]"
 """Where projects keep their own versions of what some systems lack."""
+_CONDITIONAL = rb"(?m)^\s*+#\s*+(?:(endif)|ifndef\s++(\w++)\s++#\s*+define\s++\2[ \t]*+1?\r?$|(if))"
 _QUALIFIER = rb"(?<!\w)(\w*+)(\)|\])?[?!&]?(\.|->|::|\\+)\$?\Z"
 
 
@@ -91,7 +92,7 @@ def _to_top_level(
     if family == "go":
         return Tie.LIKELY if dirname(use.path) == dirname(removed.path) else Tie.NONE
     if family == "c":
-        return Tie.NONE if receiver == b"std" or _is_stand_in(removed) else Tie.LIKELY
+        return Tie.LIKELY if receiver != b"std" and _is_seen_in_c(removed, use) else Tie.NONE
     if family == "java":
         return Tie.LIKELY if package_of(text) == removed.package or removed.package + b".*" in text else Tie.NONE
     return Tie.NONE if b"function_exists('%s" % name in removed.old else Tie.LIKELY
@@ -102,12 +103,39 @@ def _is_module(removed: Removed) -> bool:
     return removed.family != "script" or any(word in removed.old for word in (b"import ", b"export", b"require("))
 
 
+def _is_seen_in_c(removed: Removed, use: Use) -> bool:
+    if _is_stand_in(removed) or compiled(INCLUDE).match(use.before):
+        return False
+    # Another folder is often another program, and a plain word may mean anything there.
+    is_far = removed.path.endswith((".c", ".cc", ".cpp")) and dirname(use.path) != dirname(removed.path)
+    return not is_far or word_count(removed.name) > 1 or use.after.lstrip().startswith(b"(")
+
+
 def _is_stand_in(removed: Removed) -> bool:
     """Whether a C definition stood in for one that a system or a library has."""
     name = removed.name
     guard = rb"(?i)#\s*+if(?:ndef\s++|.*!\s*+(?:defined[\s(]*+)?)(?:have_(?:decl_)?|config_)?%s\b" % name
-    is_in_a_port = compiled(_PORT).search(encode(removed.path)) is not None and word_count(name) < 3
-    return is_in_a_port or name in C_LIBRARY or name.startswith(b"_") or compiled(guard).search(removed.old) is not None
+    return (
+        name in C_LIBRARY
+        or name.startswith(b"_")
+        or is_system_header(removed.path)
+        or (word_count(name) < 3 and compiled(_PORT).search(encode(removed.path)) is not None)
+        or compiled(guard).search(removed.old) is not None
+        or _is_conditional_macro(removed)
+    )
+
+
+def _is_conditional_macro(removed: Removed) -> bool:
+    """Whether it was defined only for some builds, so that the others have it from elsewhere."""
+    name = rb"#\s*+define\s++%s\b" % removed.name
+    definitions = list(compiled(name).finditer(removed.old))
+    if len(definitions) != 1:
+        return False
+    is_condition: list[bool] = []
+    for directive in compiled(_CONDITIONAL).finditer(removed.old, 0, definitions[0].start()):
+        # An include guard opens a block, but is no condition.
+        is_condition = is_condition[:-1] if directive[1] else [*is_condition, bool(directive[3])]
+    return any(is_condition)
 
 
 def _through(removed: Removed, target: Target) -> Tie:

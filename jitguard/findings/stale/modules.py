@@ -8,6 +8,8 @@ from jitguard.git.repository import decode, encode
 from jitguard.syntax.code import compiled
 from jitguard.syntax.mentions import offsets_of
 
+INCLUDE = rb"\s*+#\s*+(?:include|import)\b"
+
 _FOLDER_FILES = ("__init__", "index", "mod", "lib")
 """Files that are imported by the name of their folder."""
 _SOURCE_ROOTS = ("", "src", "lib", "python", "app", "source")

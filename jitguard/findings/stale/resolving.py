@@ -13,7 +13,7 @@ from jitguard.findings.stale.uses import Stale, Use, UseReader, word_count
 from jitguard.git.repository import decode
 from jitguard.git.search import Hit
 from jitguard.syntax.code import compiled
-from jitguard.syntax.definitions.declarations import Form
+from jitguard.syntax.definitions.declarations import Declarations, Form
 from jitguard.syntax.kinds import FileKind
 from jitguard.syntax.languages import language_of
 from jitguard.syntax.lexing.rules import Role
@@ -78,14 +78,15 @@ def _confirmed(candidate: Sighting, reader: UseReader) -> Removed | None:
     name, file = candidate.name, candidate.file
     old, new = (version.text for version in reader.inspection.change.versions(file))
     after = reader.declarations(file.path, new)
-    before = reader.declarations(file.diff.old_path, old).of(name)
+    before = reader.declarations(file.diff.old_path, old)
     forms = (Form.DEFINITION, Form.IMPORT) if candidate.language in ("python", "rust", *SCRIPTS) else (Form.DEFINITION,)
-    declaration = next((d for d in before if d.line == candidate.line and d.form in forms), None)
+    declaration = next((d for d in before.of(name) if d.line == candidate.line and d.form in forms), None)
     if not declaration or declaration.owner == name or (new and not after.is_readable):
         return None
     if declaration.owner == b"_" and candidate.language in SCRIPTS:
         return None
-    if declaration.owner and any(d.form is Form.IMPORT for d in after.of(declaration.owner)):
+    if declaration.owner and _imports(after, declaration.owner) and not _imports(before, declaration.owner):
+        # The type has moved, with its members.
         return None
     if b"\ndef __getattr__(" in new and offsets_of(name, new.partition(b"\ndef __getattr__(")[2]):
         return None
@@ -102,6 +103,10 @@ def _confirmed(candidate: Sighting, reader: UseReader) -> Removed | None:
     elif any(d.owner == declaration.owner for d in remaining):
         return None
     return Removed(name, file.diff.old_path, file.path, candidate.language, declaration, old, new)
+
+
+def _imports(declarations: Declarations, name: bytes) -> bool:
+    return any(found.form is Form.IMPORT for found in declarations.of(name))
 
 
 def _is_defined_elsewhere(removed: Removed, reader: UseReader, by_file: dict[str, list[Hit]]) -> bool:
