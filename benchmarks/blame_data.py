@@ -1,6 +1,7 @@
 """Fixes whose authors named the introducer, and how answers to them are scored."""
 
 import csv
+import gzip
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
@@ -33,6 +34,16 @@ def read_rows(data: Path, name: str) -> list[dict[str, str]]:
 
 def read_cases(data: Path, name: str) -> list[Case]:
     return [Case(row["repo"], row["fix"], frozenset(row["introducers"].split())) for row in read_rows(data, name)]
+
+
+def read_named(data: Path) -> list[Case]:
+    """The fixes whose messages blame a commit, by repository and id. Reverts are left out: they need no ranker."""
+    named = defaultdict(set)
+    with gzip.open(data / "szz" / "named.csv.gz", "rt", newline="") as stream:
+        for row in csv.DictReader(stream):
+            if row["how"] != "revert":
+                named[row["repo"], row["fix"]].add(row["introducer"])
+    return [Case(repo, fix, frozenset(introducers)) for (repo, fix), introducers in sorted(named.items())]
 
 
 def by_clone(cases: Iterable[Case], clones: Path) -> dict[Path, list[Case]]:

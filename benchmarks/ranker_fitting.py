@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Sequence
+from operator import itemgetter
 from types import SimpleNamespace
 from typing import NamedTuple
 
@@ -17,12 +18,14 @@ from jitguard.training.growing import as_forest
 
 Floats = NDArray[np.float64]
 
-_PENALTY = 100.0
+_FULL_PROJECT = 100
+"""Projects with this many fixes weigh alike. One with fewer weighs less, or its few fixes would count too much."""
+_PENALTY = 50.0
 _RECENCY = ("age", "turn", "file_turn", "newer")
-_RECENCY_PENALTY = 1_000.0
+_RECENCY_PENALTY = 300.0
 """How soon bugs get fixed is what differs most between projects, so the model may not lean on it much."""
-_TREES = 100
-_LEARNING_RATE = 0.1
+_TREES = 200
+_LEARNING_RATE = 0.15
 _LEAF_PENALTY = 30.0
 _TREE = {"max_depth": 4, "max_features": 0.1, "min_samples_leaf": 20, "splitter": "random"}
 
@@ -37,14 +40,13 @@ class Example(NamedTuple):
 
 class _Choices:
     def __init__(self, examples: Sequence[Example], names: Sequence[str]) -> None:
-        rows = [[row[name] for name in names] for example in examples for row in example.candidates.values()]
+        rows = list(map(itemgetter(*names), (row for example in examples for row in example.candidates.values())))
         self.inputs = np.sqrt(np.array(rows, np.float64))
         self.fixes = np.repeat(np.arange(len(examples)), [len(example.candidates) for example in examples])
         right = np.array([oid in example.introducers for example in examples for oid in example.candidates])
         self.targets = right / np.maximum(1, np.bincount(self.fixes, right))[self.fixes]
-        # A project with four times the fixes counts twice as much.
         _, projects, sizes = np.unique([e.project for e in examples], return_inverse=True, return_counts=True)
-        weights = np.maximum(sizes, 200)[projects] ** -0.5
+        weights = 1 / np.maximum(sizes, _FULL_PROJECT)[projects]
         self.fix_weights = weights / weights.mean()
         self.weights = self.fix_weights[self.fixes]
 
@@ -75,7 +77,7 @@ def _fit_linear(choices: _Choices, names: Sequence[str]) -> tuple[Floats, float]
         errors = choices.weights * (chances - choices.targets)
         return loss + float(penalties @ weights**2), np.append(errors @ inputs + 2 * penalties * weights, errors.sum())
 
-    best = minimize(objective, np.zeros(len(mean) + 1), jac=True, method="L-BFGS-B").x
+    best = minimize(objective, np.zeros(len(mean) + 1), jac=True, method="L-BFGS-B", tol=1e-6).x
     return best[:-1] / spread, float(best[-1] - best[:-1] @ (mean / spread))
 
 

@@ -78,11 +78,14 @@ class Blobs:
         self.blob = lru_cache(64)(lambda blob: (blob and repository.blob(blob)) or b"")
         self.lines = lru_cache(32)(self._lines)
         self.wording = lru_cache(2048)(self._wording)
+        self.message = lru_cache(2048)(self._message)
         self.message_words = lru_cache(2048)(self._message_words)
 
+    def _message(self, oid: str) -> bytes:
+        return self.blob(oid).partition(b"\n\n")[2]
+
     def _message_words(self, oid: str) -> set[bytes]:
-        message = self.blob(oid).partition(b"\n\n")[2]
-        return words_in(b" ".join(line for line in message.split(b"\n")[:100] if b"@" not in line))
+        return words_in(b" ".join(line for line in self.message(oid).split(b"\n")[:100] if b"@" not in line))
 
     def _lines(self, blob: str) -> list[bytes]:
         return self.blob(blob).split(b"\n")

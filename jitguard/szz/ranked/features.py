@@ -6,6 +6,7 @@ from jitguard.szz.graph import Graph
 from jitguard.szz.ranked.candidates import TRAIL_CLUES, Candidate, Search
 from jitguard.szz.ranked.comparison import Comparison
 from jitguard.szz.ranked.lines import SUSPECT_FEATURES
+from jitguard.szz.ranked.relations import relations
 from jitguard.szz.texts import Blobs
 
 CandidateFeatures = dict[str, float]
@@ -21,8 +22,10 @@ _MAX_CANDIDATES = 40
 _SUPPORT = {"hunks": 2, "tokens": 2, "adjacent": 1, "near": 1, "function": 0.5, "names": 1, "local_names": 1}
 
 
-def weigh(search: Search, graph: Graph, texts: Blobs) -> dict[str, CandidateFeatures]:
-    """The features on each of the most promising candidates."""
+def weigh(search: Search, graph: Graph, texts: Blobs, ignored: frozenset[str]) -> dict[str, CandidateFeatures]:
+    """The features of each of the most promising candidates, without merges and the `ignored` commits."""
+    if not search.fix.files or not search.candidates:
+        return {}
     rows = _shares(search.candidates)
     _add_lead(rows, "support")
 
@@ -32,13 +35,13 @@ def weigh(search: Search, graph: Graph, texts: Blobs) -> dict[str, CandidateFeat
         return -rows[oid]["support"] - recency, oid
 
     rows = {oid: rows[oid] for oid in sorted(rows, key=promise)[:_MAX_CANDIDATES]}
-    if not rows:
-        return rows
     # The parent's date, since a fix that was rebased or picked has any date at all.
     comparison = Comparison(search, texts, graph.mined(search.fix.commit.parents[0]).commit.commit_time)
-    compared = comparison.rows([(graph.mined(oid), search.candidates[oid]) for oid in rows])
-    for row, more in zip(rows.values(), compared, strict=True):
-        row |= more
+    records = [graph.mined(oid) for oid in rows]
+    compared = comparison.rows([(mined, search.candidates[mined.commit.oid]) for mined in records])
+    related = relations([mined.commit for mined in records], search.fix.commit.author.name, texts)
+    for row, with_fix, with_others in zip(rows.values(), compared, related, strict=True):
+        row |= with_fix | with_others
     for name in _COMPARED:
         _add_lead(rows, name)
     for row in rows.values():
@@ -48,7 +51,10 @@ def weigh(search: Search, graph: Graph, texts: Blobs) -> dict[str, CandidateFeat
         row["newer"] = log1p(len(newer))
         row["rivals"] = sum(other["removed_share"] > 0 for other in rows.values())
     _add_contrasts(rows)
-    return rows
+    # A reapplication's diff is as like the fix's as the original's is, and it is newer.
+    cleared = ignored | {oid for oid in search.restorers & rows.keys() if not search.candidates[oid].lines}
+    cleared |= {mined.commit.oid for mined in records if mined.commit.is_merge}
+    return {oid: row for oid, row in rows.items() if oid not in cleared}
 
 
 def _add_contrasts(rows: dict[str, CandidateFeatures]) -> None:

@@ -40,10 +40,7 @@ class Ranker:
     def trace(self, oid: str) -> Trace:
         graph = self._walker.graph
         search = Search(self._walker, self._texts, graph.mined(oid))
-        weighed = weigh(search, graph, self._texts) if search.fix.files else {}
-        # A reapplication's diff is as like the fix's as the original's is, and it is newer.
-        cleared = self._ignored | {c for c in search.restorers & weighed.keys() if not search.candidates[c].lines}
-        rows = {c: row for c, row in weighed.items() if c not in cleared and not graph.mined(c).commit.is_merge}
+        rows = weigh(search, graph, self._texts, self._ignored)
         chances = dict(zip(rows, self._score(list(rows.values())), strict=True))
         ranking = [
             Suspect(commit, chances[commit], _reasons(rows[commit]), _telling_lines(search.candidates[commit]))
