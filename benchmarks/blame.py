@@ -3,6 +3,7 @@
 python -m benchmarks.blame CLONES DATA CACHE [--set rosa] [--szz ma --szz ra]
 
 No variant reads a fix's message. A project that the ranker learned from is scored by a model fitted without it.
+`--set named` is the larger projects' part of the fixes that it learned from.
 CACHE keeps what the walks found: empty it after a change to the walk.
 """
 
@@ -13,7 +14,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import get_args
 
-from benchmarks.blame_data import TEST_SETS, Case, by_clone, read_cases, read_rows, score
+from benchmarks.blame_data import TEST_SETS, Case, by_clone, read_cases, read_named, read_rows, score
 from benchmarks.ranker import fit_without, learning_examples
 from benchmarks.ranker_evidence import graph_of, kept, recorded_walker
 from jitguard.project import Project
@@ -59,7 +60,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     for folder in ("clones", "data", "cache"):
         parser.add_argument(folder, type=Path)
-    parser.add_argument("--set", choices=TEST_SETS, action="append", dest="sets")
+    parser.add_argument("--set", choices=(*TEST_SETS, "named"), action="append", dest="sets")
     parser.add_argument("--szz", choices=get_args(VariantName), action="append", dest="variants")
     arguments = parser.parse_args()
     variants = arguments.variants or get_args(VariantName)
@@ -67,7 +68,7 @@ def main() -> None:
     learned = {example.project for example in examples}
     model_for = lru_cache(lambda project: fit_without(project, examples) if project in learned else load_ranker())
     for name in arguments.sets or TEST_SETS:
-        cases = read_cases(arguments.data, name)
+        cases = read_named(arguments.data, at_least=100) if name == "named" else read_cases(arguments.data, name)
         print(f"\n{f'{name} ({len(cases)} fixes)':<32}{'Precision':>10}{'Recall':>8}{'F1':>8}")
         own: Answers = defaultdict(dict)
         for clone, fixes in by_clone(cases, arguments.clones).items():

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 TEST_SETS = ("rosa", "trailers-sample")
+_MOST_FIXES = 400
 _SHARED_HISTORY = {"ovn-org/ovn": "openvswitch/ovs"}
 
 
@@ -36,14 +37,23 @@ def read_cases(data: Path, name: str) -> list[Case]:
     return [Case(row["repo"], row["fix"], frozenset(row["introducers"].split())) for row in read_rows(data, name)]
 
 
-def read_named(data: Path) -> list[Case]:
-    """The fixes whose messages blame a commit, by repository and id. Reverts are left out: they need no ranker."""
-    named = defaultdict(set)
+def read_named(data: Path, *, at_least: int = 1) -> list[Case]:
+    """A sample of the fixes whose messages blame a commit, from the repositories that have `at_least` so many.
+
+    It takes the lowest ids, which are random. Test sets are left out, and so are reverts, which need no SZZ.
+    """
+    held_out = {case.fix for name in TEST_SETS for case in read_cases(data, name)}
+    named: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
     with gzip.open(data / "szz" / "named.csv.gz", "rt", newline="") as stream:
         for row in csv.DictReader(stream):
-            if row["how"] != "revert":
-                named[row["repo"], row["fix"]].add(row["introducer"])
-    return [Case(repo, fix, frozenset(introducers)) for (repo, fix), introducers in sorted(named.items())]
+            if row["how"] != "revert" and row["fix"] not in held_out:
+                named[row["repo"]][row["fix"]].add(row["introducer"])
+    return [
+        Case(repo, fix, frozenset(fixes[fix]))
+        for repo, fixes in sorted(named.items())
+        if len(fixes) >= at_least
+        for fix in sorted(fixes)[:_MOST_FIXES]
+    ]
 
 
 def by_clone(cases: Iterable[Case], clones: Path) -> dict[Path, list[Case]]:

@@ -10,13 +10,12 @@ from pathlib import Path
 from statistics import mean
 from typing import NamedTuple
 
-from benchmarks.blame_data import TEST_SETS, by_clone, read_cases, read_named
+from benchmarks.blame_data import by_clone, read_named
 from benchmarks.ranker_evidence import weigh_fixes
 from benchmarks.ranker_fitting import Example, fit_ranker
 from jitguard.files import shipped
 from jitguard.szz.ranked.model import RankerModel, save_ranker
 
-_MOST_FIXES = 400
 _BANDS = 5
 
 
@@ -31,14 +30,10 @@ class Outcome(NamedTuple):
 
 
 def learning_examples(clones: Path, data: Path, cache: Path) -> list[Example]:
-    """Of each repository, the named fixes with the lowest ids, which is a random sample. None is in a test set."""
-    held_out = {case.fix for name in TEST_SETS for case in read_cases(data, name)}
     examples = []
-    named = [case for case in read_named(data) if case.fix not in held_out]
-    for clone, cases in by_clone(named, clones).items():
-        sample = cases[:_MOST_FIXES]
-        candidates = weigh_fixes(clone, [case.fix for case in sample], cache)
-        examples += [Example(case.project, case.fix, case.introducers, candidates[case.fix]) for case in sample]
+    for clone, cases in by_clone(read_named(data), clones).items():
+        candidates = weigh_fixes(clone, [case.fix for case in cases], cache)
+        examples += [Example(case.project, case.fix, case.introducers, candidates[case.fix]) for case in cases]
     return examples
 
 
