@@ -12,6 +12,7 @@ Chances = Callable[[Sequence[CandidateFeatures]], Sequence[float]]
 """Gives the chance that each of one fix's candidates is its introducer."""
 
 _KEPT = 5
+_ONLY_RECENT = "is among the last commits to the project or to a fixed file"
 _SHOWN_LINES = 10
 _REASONS = (
     ("removed_share", 0, "wrote {:.0%} of the code that the fix removes or changes"),
@@ -58,7 +59,7 @@ def _reasons(row: CandidateFeatures) -> list[str]:
         reasons.append("was the last to change a fixed file")
     elif row["turn"] == 0:
         reasons.append("came just before the fix")
-    return reasons or ["wrote lines around the fix" if row["support"] else "is a recent change to related code"]
+    return reasons or ["wrote lines around the fix" if row["support"] else _ONLY_RECENT]
 
 
 def _telling_lines(candidate: Candidate) -> list[BlamedLine]:
