@@ -27,10 +27,10 @@ _SAFEGUARD = (
     rb"(?i)^(?:if|unless|guard|defer|assert|require|check|valid|verify|ensure)"
     rb"|close|free|(?<![bc])lock|release|dispose|escape"
 )
-_MODIFIERS = frozenset(b"final const let static public private protected pub readonly override".split())
+_MODIFIERS = frozenset(b"final const let static public private protected pub mut readonly override".split())
 _TYPE_TOKEN = rb"[A-Z]\w*[a-z]\w*|[A-Z]|[\[\]<>,.:|?-]|string|str|void|any|mixed|array|bool(?:ean)?"
 _DECLARATION = rb"\b(?:def|function) \w+ ?\(|^\s*+(?:\)|(?:\.\.\.)?\w+\??: )"
-_NO_BEHAVIOUR = rb"""= require\(["']|#!?\[(?:allow|expect)\(|@SuppressWarnings"""
+_NO_BEHAVIOUR = rb"""^\s*+(?:pub )?use |= require\(["']|#!?\[(?:allow|expect)\(|@SuppressWarnings"""
 _LOGIC = frozenset(b"if unless else and or not try catch except return throw raise && || ! < > = == != + - 0 1".split())
 _PROSE = rb"""["'`](?!.*\b(?i:select|insert into|where)\b).*(?:[a-z]{2} [a-zA-Z]+ [a-z]{2}|[\x80-\xff]{2})"""
 
@@ -89,7 +89,7 @@ class Correction:
     def may_mend(self) -> bool:
         """Whether the edit could mend a bug.
 
-        False for an import, a linter's directive, new wording, a new modifier or spelling of a type, and added lines
+        False for an import, a linter's directive, new wording, a new modifier or spelling of a name, and added lines
         that are no safeguard.
         """
         rewrite = self.rewrite
@@ -101,7 +101,8 @@ class Correction:
         changed = {*rewrite.before(), *rewrite.after()}
         if all(token.startswith(b'"') for token in changed):
             return not compiled(_PROSE).search(self.old.raw_line(rewrite.old_line)[:300])
-        return not changed <= _MODIFIERS and not _respells_a_type(rewrite)
+        is_requalified = _unqualified(rewrite.before(3, 3)) == _unqualified(rewrite.after(3, 3))
+        return not (changed <= _MODIFIERS or is_requalified or _respells_a_type(rewrite))
 
     @property
     def changes_logic(self) -> bool:
@@ -204,6 +205,11 @@ def _exchanges_variables(rewrite: Rewrite) -> bool:
 def _changed_tokens(rewrite: Rewrite) -> Counter[bytes]:
     before, after = Counter(rewrite.before()), Counter(rewrite.after())
     return (before - after) + (after - before)
+
+
+def _unqualified(tokens: Tokens) -> list[bytes]:
+    """Without the modules before names, such as `std::io::`."""
+    return compiled(rb"(?:\b[a-z]\w*+ )?: :").sub(b"", b" ".join(tokens)).split()
 
 
 def _respells_a_type(rewrite: Rewrite) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from jitguard.changes.change import Change
+from jitguard.changes.corrections import skeleton
 from jitguard.changes.rewrites import Rewrite
 from jitguard.findings.finding import Finding, Severity, cited, quoted
 from jitguard.findings.inspection import Inspection
@@ -12,8 +13,11 @@ from jitguard.findings.undoing import BeforeAndAfter, Undoing
 from jitguard.git.diffs import commit_diffs
 from jitguard.git.patch import Span
 from jitguard.syntax.kinds import FileKind, kind_by_path
+from jitguard.syntax.mentions import offsets_of
+from jitguard.syntax.passages import is_name
 
 _REVERTING = r"(?i)revert|back(?:ed|ing|s)? ?out|roll(?:ed|s)? ?back|undo"
+_TELLING_TOKENS = 4
 _LEAST_PART = 0.25
 """Of a fix's lines. Less is more often a leftover than the correction."""
 _LEAST_FOCUS, _LEAST_FOCUS_FOR_PART = 0.3, 0.6
@@ -64,10 +68,25 @@ def _findings(by_fix: dict[FixCommit, list[Undoing]], inspection: Inspection) ->
 
 def _what_it_did(rewrite: Rewrite) -> str:
     if rewrite.after():
-        return f"wrote {quoted(rewrite.new.code.raw_line(rewrite.new_line))}"
+        return f"wrote {quoted(rewrite.new.code.raw_line(_telling_line(rewrite)))}"
     lines, line = rewrite.old.lines, rewrite.old_line
     keeps_some = lines.count(line) > lines[rewrite.old_start : rewrite.old_end].count(line)
     return f"{'corrected' if keeps_some else 'removed'} {quoted(rewrite.old.code.raw_line(line))}"
+
+
+def _telling_line(rewrite: Rewrite) -> int:
+    """The first line that the fix wrote, passing over those with as little as `int err;`."""
+    lines = rewrite.new.lines
+    written = lines[rewrite.new_start : rewrite.new_end]
+    return next((line for line in written if lines.count(line) >= _TELLING_TOKENS), rewrite.new_line)
+
+
+def _loses_its_subject(undoing: Undoing, change: Change) -> bool:
+    """Whether the fix's code goes together with something that it was written for, which was there before it."""
+    rewrite = undoing.rewrite
+    names = {token for token in skeleton(rewrite.after()) if token != b"_" and is_name(token)}
+    left = change.versions(undoing.file).new.text
+    return any(offsets_of(name, rewrite.old.code.text) and not offsets_of(name, left) for name in names)
 
 
 def _part_of(fix: FixCommit, undoings: Sequence[Undoing], inspection: Inspection) -> float:
@@ -92,7 +111,10 @@ def _is_telling(fix: FixCommit, undoings: Sequence[Undoing], change: Change) -> 
             return True
     elif fix.is_sure and undone >= _LEAST_FOCUS_FOR_PART * changed:
         return True
-    return fix.is_sure and any(undoing.is_whole and undoing.is_exact and undoing.file.edits for undoing in undoings)
+    return fix.is_sure and any(
+        undoing.is_whole and undoing.is_exact and undoing.file.edits and not _loses_its_subject(undoing, change)
+        for undoing in undoings
+    )
 
 
 def _is_known(fix: FixCommit, change: Change) -> bool:

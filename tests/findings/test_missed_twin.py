@@ -134,6 +134,7 @@ def test_an_edit_that_mends_nothing_is_a_note(repo, old, new):
             "def close(self, watch: Watch, force=False): pass",
             "def close(self, watch: AnyWatch, force=False): pass",
         ),
+        ("rs", "seen = std::io::collect(watch.paths);", "seen = io::collect(watch.paths);"),
         ("js", "var seen = require('paths').seen;", "var seen = require('node:paths').seen;"),
         ("ts", "seen = collect(watch.paths);", "seen = collect((watch as Watch).paths);"),
     ],

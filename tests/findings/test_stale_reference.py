@@ -212,6 +212,30 @@ HARMLESS = {
         {"tool/main.c": "int err;\n", "src/a.c": "#include <ssl/err.h>\nvoid f(void) { goto err; }\n"},
         {"tool/main.c": "int other;\n"},
     ),
+    "a struct of the same name": (
+        {"a.c": "static int rtmsg;\nint f(void) { return sizeof(struct rtmsg); }\n"},
+        {"a.c": "int f(void) { return sizeof(struct rtmsg); }\n"},
+    ),
+    "a word for a macro": (
+        {"a.c": "LOG_MODULE(tc_offload);\nconst int tc_offload = 1;\n"},
+        {"a.c": "LOG_MODULE(tc_offload);\n"},
+    ),
+    "a wrapper of a library's header": (
+        {"include/windows/unistd.h": "int a;\n", "lib/a.c": "#include <unistd.h>\n"},
+        {"include/windows/unistd.h": None},
+    ),
+    "another platform's header": (
+        {"windows/ext.h": "#define NAME_MAX_SIZE 3\n", "lib/a.c": "int a[NAME_MAX_SIZE];\n"},
+        {"windows/ext.h": None},
+    ),
+    "a script in no known language": (
+        {"setup.js": "function sleep(t) {}\nvar a;\n", "tool.in": "#! @PYTHON@\nsleep(1)\n"},
+        {"setup.js": "var a;\n"},
+    ),
+    "a module's namesake of a method": (
+        {"prefs.py": "the_profile = 1\n" + METHOD % "the_profile", "a.py": "import prefs\nprefs.the_profile.x()\n"},
+        {"prefs.py": "the_profile = 1\n" + METHOD % "other"},
+    ),
     "a port's stand-in": (
         {"os/posix.c": "int nanosleep(int t)\n{\n}\nint other;\n", "a.c": "int f(void) { return nanosleep(1); }\n"},
         {"os/posix.c": "int other;\n"},

@@ -110,3 +110,13 @@ def test_a_fix_on_another_branch_is_not_undone(repo, undone):
     repo.git("switch", "--quiet", "-c", "side", "HEAD~")
     repo.commit("Add an expiry time", {"auth.py": FIXED})
     assert undone({"auth.py": FAULTY}) == []
+
+
+@pytest.mark.parametrize("keeps_it, severity", [(True, "warning"), (False, "note")])
+def test_in_a_larger_change_a_fix_may_go_with_what_it_served(repo, keeps_it, severity):
+    made = "def start(pool):\n    pool.scratch = allocate(SIZE)\n\n\n"
+    stop = "def stop(pool):\n    drain(pool.queue, WAIT)\n    log.info(pool.name, STOPPED)\n"
+    freed = stop.replace("    log.", "    release(pool.scratch, force=True)\n    log.")
+    with_fix(repo, "pool.py", made + stop, made + freed, "Fix a leak of the scratch area")
+    files = {"pool.py": made * keeps_it + stop, "other.py": "".join(f"size{n} = weigh({n})\n" for n in range(40))}
+    assert [finding["severity"] for finding in found(repo, "undone-fix", files)] == [severity]

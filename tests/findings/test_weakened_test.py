@@ -108,6 +108,7 @@ KEPT = {
         PY: "def test_a():\n-    assert p.x == 1\n-    assert p.y == 2\n+    assert p == Point(1, 2)\n"
     },
     "split": {PY: HALVE + "+def test_zero():\n    assert halve(0) == 0\n"},
+    "a mark for later": {PY: "+LATER = (\n+    pytest.mark.xfail(reason='new'),\n+)\n" + HALVE},
     "a fixture": {PY: HALVE + "-@pytest.fixture\n-def test_data():\n-    return add(1, 2)\n"},
     "renamed": {PY: "-def test_halve():\n+def test_half():\n    assert halve(8) == 4\n"},
     "retitled": {JS: "-it('should add', () => {\n+it('adds', () => {\n  expect(add(1)).toBe(2);\n});\n"},

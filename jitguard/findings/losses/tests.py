@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
+from itertools import chain
 
 lazy from tree_sitter import Node
 
@@ -22,7 +23,7 @@ from jitguard.syntax.cases import (
     cuts_short,
     is_conditional,
 )
-from jitguard.syntax.code import compiled
+from jitguard.syntax.code import Code, compiled
 from jitguard.syntax.definitions import nodes
 from jitguard.syntax.definitions.nodes import Parse
 from jitguard.wording import counted
@@ -114,9 +115,7 @@ class _TestFile:
         )
         if (case and not self._ran_before(case)) or b"param(" in added.text[line] or b"marks" in added.text[line]:
             return None
-        if not case and (
-            is_in_helper or (b"=" in added.text[line].partition(b"(")[0] and b"pytestmark" not in added.text[line])
-        ):
+        if not case and (is_in_helper or _is_kept_for_later(added.code, line)):
             return None
         what = "this file's tests" if not case else f"the test{'s of' * case.is_group} {quoted(case.name)}"
         is_sure = not is_in_helper and not is_conditional(
@@ -275,3 +274,10 @@ def _borrowed(tokens: Sequence[bytes]) -> set[bytes]:
     """A test's tokens without the variables that it sets itself."""
     triples = zip([b"", *tokens], tokens, tokens[1:], strict=False)
     return set(tokens) - {name for left, name, right in triples if right == b"=" and left not in (b"(", b",", b".")}
+
+
+def _is_kept_for_later(code: Code, line: int) -> bool:
+    """Whether a mark is only given a name, by a statement that may start some lines above."""
+    own = code.raw_line(line)
+    top = next((text for text in chain([own], code.raw_lines_above(line)) if text[:1].strip()), b"")
+    return any(b"=" in text.partition(b"(")[0] and b"pytestmark" not in text for text in (own, top))

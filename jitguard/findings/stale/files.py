@@ -100,7 +100,8 @@ def _is_path(path: str, written: str, use: Use, reader: UseReader) -> bool:
             return False
         if (is_code and (encode(written) in TOOL_FILES or written.startswith("."))) or not (suffix or is_rare):
             return False
-    if is_include and not is_exact and b"<" in use.before and ("include" not in path or is_system_header(path)):
+    is_public = f"/{path}".endswith(f"/include{tail}") and not is_system_header(path)
+    if is_include and not is_exact and b"<" in use.before and not is_public:
         return False
     left = reader.paths_named(basename(path))
     if any(other.startswith(f"{stem}.") for other in left if other.endswith((".in", ".y", ".l", ".ts", ".scss"))):

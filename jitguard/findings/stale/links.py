@@ -19,6 +19,7 @@ from jitguard.syntax.mentions import offsets_of
 _TEMPLATES = ("jinja", "liquid", "go-template", "handlebars", "ejs", "pug")
 _PORT = rb"(?:^|/)(?:\w*compat\w*|posix|oslib|missing|replace|gnulib|shims?)[/.]"
 """Where projects keep their own versions of what some systems lack."""
+_TAG = rb"\b(?:struct|union|enum)\s++"
 _CONDITIONAL = rb"(?m)^\s*+#\s*+(?:(endif)|ifndef\s++(\w++)\s++#\s*+define\s++\2[ \t]*+1?\r?$|(if))"
 _QUALIFIER = rb"(?<!\w)(\w*+)(\)|\])?[?!&]?(\.|->|::|\\+)\$?\Z"
 
@@ -92,7 +93,7 @@ def _to_top_level(
     if family == "go":
         return Tie.LIKELY if dirname(use.path) == dirname(removed.path) else Tie.NONE
     if family == "c":
-        return Tie.LIKELY if receiver != b"std" and _is_seen_in_c(removed, use) else Tie.NONE
+        return Tie.LIKELY if receiver != b"std" and _is_seen_in_c(removed, use, text) else Tie.NONE
     if family == "java":
         return Tie.LIKELY if package_of(text) == removed.package or removed.package + b".*" in text else Tie.NONE
     return Tie.NONE if b"function_exists('%s" % name in removed.old else Tie.LIKELY
@@ -103,12 +104,29 @@ def _is_module(removed: Removed) -> bool:
     return removed.family != "script" or any(word in removed.old for word in (b"import ", b"export", b"require("))
 
 
-def _is_seen_in_c(removed: Removed, use: Use) -> bool:
+def _is_seen_in_c(removed: Removed, use: Use, text: bytes) -> bool:
     if _is_stand_in(removed) or compiled(INCLUDE).match(use.before):
         return False
-    # Another folder is often another program, and a plain word may mean anything there.
-    is_far = removed.path.endswith((".c", ".cc", ".cpp")) and dirname(use.path) != dirname(removed.path)
-    return not is_far or word_count(removed.name) > 1 or use.after.lstrip().startswith(b"(")
+    # In C, `struct cart` and a variable `cart` have nothing to do with each other.
+    is_tag = compiled(_TAG + rb"%s\b" % removed.name).search(removed.declaration.statement) is not None
+    is_used_as_tag = compiled(_TAG + rb"\Z").search(use.before) is not None
+    if use.path.endswith(".c") and is_tag != is_used_as_tag and b"typedef" not in removed.declaration.statement:
+        return False
+    if (
+        compiled(rb"[A-Z_]++\(").fullmatch(use.before)
+        and use.after.startswith(b")")
+        and b"(" not in removed.declaration.statement
+    ):
+        # A macro at the top of a file often takes a mere word, to build names from.
+        return False
+    if removed.path.endswith((".c", ".cc", ".cpp")):
+        # Another folder is often another program, and a plain word may mean anything there.
+        is_near = dirname(use.path) == dirname(removed.path)
+        return is_near or word_count(removed.name) > 1 or use.after.lstrip().startswith(b"(")
+    # A file that never included a deleted header of another part of the project has the name from elsewhere.
+    home = removed.path.partition("/")[0]
+    is_apart = not removed.new and "/" in removed.path and home not in ("include", use.path.partition("/")[0])
+    return not is_apart or encode(basename(removed.path)) in text
 
 
 def _is_stand_in(removed: Removed) -> bool:

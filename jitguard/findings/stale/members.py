@@ -43,6 +43,9 @@ def link_to_member(
         return Tie.NONE
     if b"static " in removed.declaration.statement.partition(name)[0]:
         return Tie.NONE
+    if receiver == module_name(removed.path) and any(not d.owner for d in reader.declared(removed.new_path, name)):
+        # The module has a namesake of its own.
+        return Tie.NONE
     types = _types_of(receiver, text) if receiver else set()
     if owner in types or use.before.rstrip(b".->").endswith(owner + b"()"):
         return Tie.LIKELY

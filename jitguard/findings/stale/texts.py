@@ -7,6 +7,7 @@ from jitguard.findings.stale.uses import Use, UseReader, word_count
 from jitguard.syntax.code import compiled
 from jitguard.syntax.definitions.declarations import Form
 from jitguard.syntax.kinds import FileKind
+from jitguard.syntax.languages import language_of
 from jitguard.syntax.lexing.rules import Role
 from jitguard.syntax.mentions import offsets_of
 
@@ -34,7 +35,8 @@ def link_from_text(removed: Removed, use: Use, reader: UseReader, *, is_template
         return Tie.LIKELY if exported and offsets_of(name, exported[0]) and use.after[:1] in b"\"'" else Tie.NONE
     if not is_template or name.lower().replace(b"_", b"") in MEMBERS:
         return Tie.NONE
-    is_expression = use.role is Role.CODE or compiled(rb"(?:\{[{%]|[$#]\{)[^}]*+\Z").search(use.before)
+    is_code = use.role is Role.CODE and language_of(use.path) is not None
+    is_expression = is_code or compiled(rb"(?:\{[{%]|[$#]\{)[^}]*+\Z").search(use.before)
     if is_expression and not use.path.endswith((".yml", ".yaml", ".sh", ".json")) and removed.family != "c":
         receiver = compiled(rb"(\w*+)\.\Z").search(use.before)
         if owner and receiver:
