@@ -125,6 +125,7 @@ def is_conditional(mark: bytes, parse: Parse, line: int) -> bool:
     """Whether a mark skips its test only on some machines or under some settings."""
     if compiled(
         rb"(?i)skip_?(?:if|unless)\((?!true|false|1\b)|Disabled(?:On|If|For|In)|xfail\((?:not |\w+[.( ])"
+        rb"|\btest\.skip\((?!true\b)[!(a-z]"
     ).search(mark):
         return True
     around = (node for node in parse.at([line]) if node.is_named)

@@ -17,6 +17,12 @@ MIGRATIONS = [
     (SQL, "/*\n - You are about to drop the column `note` on the `a` table.\n*/\n-- RedefineTables\n", COLUMN),
     ("db/migrate/1.rb", 'execute "DELETE FROM a" +\n  " WHERE b"\nexecute "DELETE FROM orders"\n', EMPTIED),
     (SQL, "DELETE FROM orders;\n", EMPTIED),
+    (
+        "migrations/Version1.php",
+        "<?php\nfunction up($s) {\n  $s->dropTable('orders');\n}\n"
+        "function down(\n  $s\n)\n: void {\n  $s->dropTable('a');\n}\n",
+        TABLE,
+    ),
     (SQL, "DO $$ BEGIN\n  DROP TABLE orders;\nEND $$;\n", TABLE),
     (SQL, "-- +goose Up\nDROP TABLE orders;\n-- +goose Down\nDROP TABLE carts;\n", TABLE),
     ("sql/V2__rollback.sql", "TRUNCATE TABLE [dbo].[orders]\nGO\n", EMPTIED),

@@ -236,6 +236,28 @@ HARMLESS = {
         {"prefs.py": "the_profile = 1\n" + METHOD % "the_profile", "a.py": "import prefs\nprefs.the_profile.x()\n"},
         {"prefs.py": "the_profile = 1\n" + METHOD % "other"},
     ),
+    "another section's plain word": (
+        {
+            "angular.json": '{\n "architect": {\n  "test": 1,\n  "a": 1\n }\n}\n',
+            "A.java": 'class A { int a = settings.get("test"); }\n',
+        },
+        {"angular.json": '{\n "architect": {\n  "a": 1\n }\n}\n'},
+    ),
+    "an enum that moves": (
+        {"a.ts": "export enum Act {\n  RunAbove = 'r'\n}\nexport const a = 1;\n", "b.ts": "f(Act.RunAbove);\n"},
+        {"a.ts": "export const a = 1;\n", "c.ts": "export enum Act {\n  RunAbove = 'r'\n}\n"},
+    ),
+    "a constructor's property": (
+        {
+            "a.ts": "export interface A {\n  cartItemMaker?: R;\n  b: R;\n}\n",
+            "b.ts": "class B {\n  constructor(private cartItemMaker: R) {}\n  f = this.cartItemMaker;\n}\n",
+        },
+        {"a.ts": "export interface A {\n  b: R;\n}\n"},
+    ),
+    "a package named like a field": (
+        {"A.java": "import org.shop.conf.Conf;\nclass A {\n  private Conf conf;\n  int b;\n}\n"},
+        {"A.java": "import org.shop.conf.Conf;\nclass A {\n  int b;\n}\n"},
+    ),
     "a port's stand-in": (
         {"os/posix.c": "int nanosleep(int t)\n{\n}\nint other;\n", "a.c": "int f(void) { return nanosleep(1); }\n"},
         {"os/posix.c": "int other;\n"},

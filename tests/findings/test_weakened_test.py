@@ -168,3 +168,8 @@ def test_an_assertion_may_go_with_source_that_shrinks(repo, written, severity):
     source = SOURCE.replace("    return a / 2\n", f"-    a = a + 0\n{written}    return a / 2\n")
     marked = {PY: HALVE + "-    assert halve(0) == 0\n", "a.py": source}
     assert [finding["severity"] for finding in findings(repo, marked)] == [severity]
+
+
+def test_playwrights_conditional_skip_is_a_note(repo):
+    marked = "test('adds', () => {\n+  test.skip(count === 0, 'none');\n  expect(add(1)).toBe(2);\n});\n"
+    assert [finding["severity"] for finding in findings(repo, {JS: marked})] == ["note"]

@@ -167,6 +167,9 @@ def _reads(key: _Key, parent: bytes, use: Use, reader: UseReader) -> bool:
             return True
     if before.endswith(b".") and (use.role is Role.STRING or use.after.startswith(b"(")):
         return False
+    if parent and word_count(name) < 2 and parent.lower() not in reader.text(use.path).lower():
+        # A plain word is this key only to code that knows its section.
+        return False
     if compiled(rb"(?:%s)\Z" % _SETTING_READ).search(before):
         # A member of a typed object is a definition of its own.
         return not before.endswith(b".") or not use.path.endswith((".go", ".rs", ".java", ".cs", ".c", ".cpp"))

@@ -22,6 +22,8 @@ def link_to_member(
         return Tie.NONE
     knows_owner = use.path == removed.new_path or bool(offsets_of(owner, text))
     is_common = name.lower().replace(b"_", b"") in MEMBERS
+    if receiver != owner and use.before.startswith((b"import ", b"package ")):
+        return Tie.NONE
     if receiver == owner:
         return Tie.NONE if is_common and removed.inherits and removed.family in ("python", "java") else Tie.SURE
     if receiver is None:
@@ -36,7 +38,8 @@ def link_to_member(
         is_visible = is_enumerator or is_mixed_in or (has_implicit_self and knows_owner)
         return Tie.LIKELY if is_visible and not (is_common and use.path != removed.new_path) else Tie.NONE
     if receiver in _SELF:
-        if is_common and removed.inherits:
+        has_its_own = compiled(rb"\b(?:private|protected|public|readonly) %s\b" % name).search(text)
+        if has_its_own or (is_common and removed.inherits):
             return Tie.NONE
         return Tie.LIKELY if knows_owner or word_count(name) > 2 else Tie.NONE
     if use.before.endswith(b"::") and removed.family == "rust":

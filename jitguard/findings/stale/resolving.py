@@ -33,7 +33,9 @@ def stale_uses(candidate: Sighting, reader: UseReader, hits: list[Hit], *, is_pr
         return
     by_file = {path: list(of_file) for path, of_file in groupby(hits, key=lambda hit: hit.path)}
     is_ambiguous = _is_defined_elsewhere(removed, reader, by_file)
-    if is_ambiguous and not removed.is_final:
+    owner = removed.declaration.owner
+    has_moved_whole = bool(owner) and not reader.declared(removed.new_path, owner)
+    if is_ambiguous and (has_moved_whole or not removed.is_final):
         return
     if candidate.file.sorting.kind is FileKind.TEST:
         # Only tests use what tests define, and a stub's members are named after those of the real thing.

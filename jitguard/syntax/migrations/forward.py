@@ -119,7 +119,7 @@ def _block(code: bytes, start: int) -> tuple[int, int]:
     depth = len(head) - len(head.lstrip())
     # A brace on its own line, the end of a long signature and an item of a YAML list stand level with the head.
     item = b"" if head.lstrip().startswith(b"-") else rb"|(?<=^[ \t]{%d})-" % depth
-    ending = re.compile(rb"(?m)^[ \t]{0,%d}(?![\s{)]%b)|%b" % (depth, item, _FORWARD_HEAD)).search(code, start)
+    ending = re.compile(rb"(?m)^[ \t]{0,%d}(?![\s{):]%b)|%b" % (depth, item, _FORWARD_HEAD)).search(code, start)
     return start, ending.start() if ending else len(code)
 
 
