@@ -45,6 +45,9 @@ class Run:
             self._notes.append(f"this clone is shallow, so {listed(needy)} could not read the whole history")
         inspection.clock.deadline = self._end
         self._started = {name: self._start(name) for name in names}
+        if "missed-twin" in self._started:
+            # Nearly every change has it search the whole tree, which goes on while the other rules work.
+            self._started["missed-twin"] = self._started.pop("missed-twin")
 
     def finish(self) -> Results:
         found: list[Finding] = []
