@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from jitguard.changes.edits import FileEdits, match_edits
 from jitguard.changes.records import FileRecord, summarise
+from jitguard.changes.rests import Rests
 from jitguard.changes.spans import code_spans
 from jitguard.changes.texts import Texts
 from jitguard.git.commits import Commit
@@ -47,6 +48,7 @@ class ChangeReader:
         self._sorter = Sorter(paths)
         self._judge = judge
         self.texts = Texts(repository)
+        self._rests = Rests()
         self._attributes: dict[str | None, Attributes] = {}
 
     def commit(self, commit: Commit, diffs: Sequence[FileDiff]) -> list[ChangedFile]:
@@ -130,6 +132,7 @@ class ChangeReader:
                 spans = [Span(0, 0, 0, new.text.count(b"\n"))]
             else:
                 if sum(hunk.old_count + hunk.new_count for hunk in diff.hunks) <= min(may_add, may_remove):
+                    self._rests.carry(diff, old, new)
                     # The hunks are nearly always the spans, and once they are read, that is quick to confirm.
                     plain = FileEdits(position, [hunk.span for hunk in diff.hunks], old, new)
                 spans = code_spans(diff.hunks, old, new)

@@ -19,6 +19,8 @@ WORD = re.compile(rb"([A-Za-z_\x80-\xff][\w\x80-\xff]*)")
 INLINE_TESTS = b"#[cfg(test)]\nmod tests {"
 
 _LINE = attrgetter("line")
+_RESUMABLE = frozenset("c cpp objective-c csharp java go rust python javascript typescript tsx".split())
+"""Languages in which no token depends on a line that it does not touch."""
 _MARKS = {Role.CODE: b"", Role.COMMENT: b"#", Role.STRING: b'"', Role.QUOTED: b'"', Role.MARKUP: b"<"}
 
 
@@ -28,6 +30,13 @@ class _Stop(NamedTuple):
     line: int
     offset: int
     scanner: Scanner
+
+
+class Rest(NamedTuple):
+    """The start of a line at which no comment or string is open, so that reading can begin there."""
+
+    line: int
+    offset: int
 
 
 class _Line(NamedTuple):
@@ -93,6 +102,17 @@ class Code:
             return self._notebook[line].mark if line < len(self._notebook) else b""
         stop = self._stop_at(line)
         return _MARKS[stop.scanner.role_at(stop.offset)] if stop else b""
+
+    def rest_at(self, line: int) -> Rest | None:
+        """None if something is open at that line, or if reading cannot begin midway in this language."""
+        stop = self._stop_at(line) if self.language.name in _RESUMABLE else None
+        return Rest(line, stop.offset) if stop and stop.scanner.is_at_rest(stop.offset) else None
+
+    def resume_at(self, rests: Iterable[Rest]) -> None:
+        """Take these as known, which spares reading the text above them."""
+        mode = mode_of(self.language.name)
+        for line, offset in rests:
+            self._remember(_Stop(line, offset, Scanner(self._plain_text, mode, offset)))
 
     @cached_property
     def _plain_text(self) -> bytes:

@@ -30,9 +30,10 @@ class Scanner:
 
     __slots__ = ("_heredoc", "_nesting", "_position", "_text", "_token")
 
-    def __init__(self, text: bytes, mode: Mode) -> None:
+    def __init__(self, text: bytes, mode: Mode, position: int = 0) -> None:
+        """Nothing may be open at `position`."""
         self._text = text
-        self._position = 0
+        self._position = position
         self._nesting = _Nesting(mode, None)
         self._token = Stretch(0, 0, Role.CODE)
         """The last one read, which may reach past the line that was asked for."""
@@ -53,6 +54,12 @@ class Scanner:
                 self._position = skipped.end()
             if self._position < offset:
                 self._step(offset)
+
+    def is_at_rest(self, offset: int) -> bool:
+        """Whether nothing is open at the offset at which the scanner has arrived."""
+        # A comment that is never closed ends with the text, but would take in whatever is added.
+        is_between_tokens = self._position == offset < len(self._text)
+        return is_between_tokens and self._nesting.outer is None and not self._heredoc
 
     def role_at(self, offset: int) -> Role:
         """What covers the offset at which the scanner has arrived."""
