@@ -22,7 +22,7 @@ class Finding(NamedTuple):
     """The commits that it cites."""
     rule: str = ""
     function: str | None = None
-    """The function that holds the line."""
+    """The function that holds the line. A rule gives "" where that function has no part in the finding."""
     fingerprint: str = ""
     """The same for the same finding, wherever its line has moved to."""
     dismissed_by: Literal["change", "base"] | None = None

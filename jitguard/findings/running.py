@@ -110,7 +110,7 @@ def _finished(findings: list[Finding], inspection: Inspection) -> Iterator[Findi
             functions = function_names(path, code, [finding.line - 1 for finding in of_file])
         seen: Counter[bytes] = Counter()
         for finding in sorted(of_file, key=lambda finding: finding.line):
-            function = finding.function or functions.get(finding.line - 1)
+            function = functions.get(finding.line - 1) if finding.function is None else finding.function or None
             text = b"".join(b"".join(lines[finding.line - 1 : finding.line]).split())
             identity = encode(f"{finding.rule}:{path}:{function}:") + text
             seen[identity] += 1

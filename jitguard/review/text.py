@@ -80,7 +80,8 @@ def left_out_cause(file: LeftOut) -> str:
 def headline(assessment: Assessment) -> str:
     if assessment.unread and not assessment.review_order:
         return "risk unknown: no changed source file could be read"
-    rank = f"riskier than {assessment.percentile}% of {printable(assessment.compared_with)}"
+    # The scale has a hundred steps, so past its last one some commits may still be riskier.
+    rank = f"riskier than {min(assessment.percentile, 99)}% of {printable(assessment.compared_with)}"
     if assessment.model == "starter":
         return f"{_figure(assessment)}, {rank} in other projects; `jitguard train` learns this one"
     return f"{percent(assessment.risk)} chance of needing a fix (typical here: {percent(assessment.base_rate)}), {rank}"

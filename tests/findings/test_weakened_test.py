@@ -153,6 +153,11 @@ def test_it_says_where_the_subject_stays(repo):
     assert (finding["line"], finding["message"]) == (1, "deletes the test `test_halve`, but `halve` stays in a.py")
 
 
+def test_a_deleted_test_is_not_said_to_be_in_its_neighbour(repo):
+    (finding,) = findings(repo, {PY: ADD + signed("-", HALVE)})
+    assert finding["function"] is None
+
+
 def test_a_test_that_goes_because_its_subject_broke_is_a_warning(repo):
     source = SOURCE.replace("    return a / 2\n", "-    return a / 2\n+    return a / 3\n")
     assert [f["severity"] for f in findings(repo, {PY: ADD + signed("-", HALVE), "a.py": source})] == ["warning"]

@@ -219,7 +219,8 @@ class _TestFile:
             message += f", but {quoted(subject.name)} stays in {subject.path}" if subject else ""
             is_plain = bool(subject and subject.name not in self._suite.added) or self._is_bare(case.lines)
             is_warning = is_plain and not is_doubtful and self._tested.stays(is_named=bool(subject))
-            yield Finding("warning" if is_warning else "note", self._path, self._code.place(case.lines.start), message)
+            line = self._code.place(case.lines.start)
+            yield Finding("warning" if is_warning else "note", self._path, line, message, function="")
 
     def _lost_assertion(self, old: Parse, before: Case, new: Parse, after: Case) -> Iterator[Finding]:
         code = self._code
