@@ -81,6 +81,9 @@ def time_commands(clone: Path, chosen: list[Sample]) -> dict[str, list[float]]:
 
 async def time_tools(clone: Path, chosen: list[Sample]) -> dict[str, list[float]]:
     seconds: dict[str, list[float]] = {}
+    # The mainline may consist of merges, which would bring many more commits.
+    tip = git(clone, "rev-list", "--no-merges", "--max-count=1", "HEAD")
+    five = f"{tip}~5..{tip}"
     program, *arguments = JITGUARD
     server = StdioServerParameters(command=program, args=[*arguments, "mcp"], cwd=clone, env=dict(os.environ))
     async with Client(server) as client:
@@ -97,7 +100,7 @@ async def time_tools(clone: Path, chosen: list[Sample]) -> dict[str, list[float]
             for kind, place in sample.places(clone).items():
                 await call(f"bug_history of {kind}", "bug_history", path=place)
             await call("blame_fix", "blame_fix", revision=sample.commit)
-            await call("rank_commits of 5", "rank_commits", range="HEAD~5..HEAD")
+            await call("rank_commits of 5", "rank_commits", range=five)
             if turn == 0:
                 # That round warmed the server.
                 seconds.clear()

@@ -111,8 +111,8 @@ def _tasks_ahead(workers: int) -> int:
 
 
 def worker_count(*, cores: int, allowed: int | None, free_bytes: int | None) -> int:
-    """The most workers that the user allows and that the memory holds."""
-    wanted = allowed or min(cores, _DEFAULT_WORKERS)
+    """The most workers that the user allows, the cores can run and the memory holds."""
+    wanted = min(cores, allowed or _DEFAULT_WORKERS)
     return wanted if free_bytes is None else max(1, min(wanted, free_bytes // _WORKER_BYTES))
 
 

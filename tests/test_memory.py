@@ -50,6 +50,7 @@ def test_available_memory(tmp_path, files, expected):
         (64, None, None, 4),
         (2, None, 200 * GB, 2),
         (64, 64, 200 * GB, 64),
+        (2, 64, 200 * GB, 2),
         (64, 64, GB, 2),
         (64, None, GB // 8, 1),
     ],
