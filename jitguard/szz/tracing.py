@@ -74,11 +74,18 @@ def ignored_at_head(project: Project) -> frozenset[str]:
     return ignored_revisions(project.repository.files_at("HEAD"))
 
 
-def earlier_commit(repository: Repository, abbreviation: str, fix: Commit) -> str | None:
+def earlier_commit(
+    repository: Repository, abbreviation: str, fix: Commit, history: History | None = None
+) -> str | None:
     """The ancestor of a fix that has this id. "Cherry picked from" and the like name other commits."""
     oid = find_commit(repository, abbreviation)
-    is_earlier = oid and oid.startswith(abbreviation.lower()) and not count_commits(repository, [oid], fix.parents)
-    return oid if is_earlier else None
+    if not oid or not oid.startswith(abbreviation.lower()) or oid == fix.oid:
+        return None
+    # git would walk all the commits in between.
+    if history and (number := history.number(fix.oid)) is not None:
+        named = history.number(oid)
+        return oid if named is not None and named in history.ancestry(number) else None
+    return None if count_commits(repository, [oid], fix.parents) else oid
 
 
 def current_history(project: Project) -> History | None:

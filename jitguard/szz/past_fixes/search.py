@@ -130,7 +130,7 @@ class _FixFinder:
 
     def _introducers(self, fix: PastFix, has_time: bool) -> list[str] | None:
         """As in training, what the fix itself names is believed before SZZ."""
-        named = (earlier_commit(self._repository, name, fix.commit) for name in fix.evidence.introducers)
+        named = (earlier_commit(self._repository, name, fix.commit, self._history) for name in fix.evidence.introducers)
         if believed := list(dict.fromkeys(filter(None, named))):
             return believed
         if self._history and (packed := self._history.result(f"szz-{self._variant}", fix.commit.oid)):
