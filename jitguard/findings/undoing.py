@@ -146,7 +146,11 @@ def _undone_at(rewrite: Rewrite, regions: Sequence[_Region]) -> _Position | None
     before, after = rewrite.before(), rewrite.after()
     # Where the fix only exchanged names, those very names must come back.
     kept = {*before, *after} if shape_of(before) == shape_of(after) else ()
-    for left, right in ((_NEAR, _NEAR), (_FAR, _FAR), (_FAR, 0), (0, _FAR)):
+    contexts = [(_NEAR, _NEAR), (_FAR, _FAR)]
+    # One number for another can be the end of any version, so it counts only with what stands on both sides.
+    if not all(token[:1].isdigit() or token == b"." for token in (*before, *after)):
+        contexts += [(_FAR, 0), (0, _FAR)]
+    for left, right in contexts:
         faulty, corrected = rewrite.before(left, right), rewrite.after(left, right)
         for region in regions:
             if not (places := region.new.find_renamed(faulty, kept=kept)):

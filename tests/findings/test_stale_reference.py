@@ -258,6 +258,13 @@ HARMLESS = {
         {"A.java": "import org.shop.conf.Conf;\nclass A {\n  private Conf conf;\n  int b;\n}\n"},
         {"A.java": "import org.shop.conf.Conf;\nclass A {\n  int b;\n}\n"},
     ),
+    "a library's namesake of a deleted type's method": (
+        {
+            "Log.java": "class Log {\n  public long getEndTime() { return 1; }\n}\n",
+            "A.java": "class A { long a = ticket().getEndTime(); }\n",
+        },
+        {"Log.java": None},
+    ),
     "a port's stand-in": (
         {"os/posix.c": "int nanosleep(int t)\n{\n}\nint other;\n", "a.c": "int f(void) { return nanosleep(1); }\n"},
         {"os/posix.c": "int other;\n"},

@@ -120,3 +120,12 @@ def test_in_a_larger_change_a_fix_may_go_with_what_it_served(repo, keeps_it, sev
     with_fix(repo, "pool.py", made + stop, made + freed, "Fix a leak of the scratch area")
     files = {"pool.py": made * keeps_it + stop, "other.py": "".join(f"size{n} = weigh({n})\n" for n in range(40))}
     assert [finding["severity"] for finding in found(repo, "undone-fix", files)] == [severity]
+
+
+@pytest.mark.parametrize("version, expected", [("2.9.10.1", 1), ("2.18.1", 0)])
+def test_a_newer_version_that_ends_like_the_faulty_one_undoes_nothing(repo, version, expected):
+    pom = "<a.version>1.0</a.version>\n<json.version>%s</json.version>\n<b.version>3.0</b.version>\n"
+    with_fix(repo, "pom.xml", pom % "2.9.10.1", pom % "2.9.10.2", "Fix a crash in the JSON parser")
+    if not expected:
+        repo.commit("Upgrade", {"pom.xml": pom % "2.15.2"})
+    assert len(found(repo, "undone-fix", {"pom.xml": pom % version})) == expected

@@ -61,9 +61,11 @@ def link_to_member(
         return Tie.LIKELY
     if is_common or ((types or is_imported or receiver[:1].isupper()) and word_count(name) < 3):
         return Tie.NONE
-    is_rare = word_count(compiled(rb"^(?i:get|set|is|has|to)(?=[A-Z_])").sub(b"", name)) > 1
-    # Once a whole type is gone, a plain member's name more likely belongs to what took its place.
-    is_only_home = not removed.inherits and bool(offsets_of(owner, removed.new))
+    # Once a whole type is gone, a plain member's name more likely belongs to what took its place, or to a library.
+    owner_stays = bool(offsets_of(owner, removed.new))
+    words = word_count(compiled(rb"^(?i:get|set|is|has|to)(?=[A-Z_])").sub(b"", name))
+    is_rare = words > (1 if owner_stays else 2)
+    is_only_home = not removed.inherits and owner_stays
     knows_module = word_count(name) > 1 and bool(offsets_of(module_name(removed.path) + b".", text))
     return Tie.LIKELY if knows_owner or knows_module or is_rare or is_only_home else Tie.NONE
 
