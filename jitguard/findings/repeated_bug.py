@@ -7,8 +7,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import islice
+from typing import NamedTuple
 
 from jitguard.changes.corrections import KEY_TOKENS, corrections, is_small, key_of, skeleton, small_edits
+from jitguard.changes.edits import FileEdits
 from jitguard.changes.reading import ChangedFile
 from jitguard.changes.rewrites import joined
 from jitguard.findings.finding import Finding, cited, quoted
@@ -36,6 +38,12 @@ _LONG_LINE, _DETAIL = 12, 8
 _MOST_USES = 2
 _MOST_HITS, _REACH = 50, 12
 """Where the corrected code is looked for: at so many lines, and so far around each."""
+
+
+class _SmallFix(NamedTuple):
+    fix: FixCommit
+    is_sole_edit: bool
+    """Whether it changes code in one place only. Beside other edits, this one may merely follow from them."""
 
 
 def find(inspection: Inspection) -> Iterator[Finding]:
@@ -87,8 +95,9 @@ class _MatchFilter:
             return None
         copies = (copy for copy in correction.copies(code, match.line) if self._is_new(match.file, copy.line))
         copy = next((copy for copy in copies if _is_alike(copy) or _is_telling(copy, correction)), None)
-        if not copy or self._was_there(correction, copy, match.file) or not (fix := self._fix(match)):
+        if not copy or self._was_there(correction, copy, match.file) or not (small := self._fix(match)):
             return None
+        fix, is_sole_edit = small
         if not (fix.is_sure or copy.likeness >= _CLOSE) or self._is_accepted(correction, copy, match):
             return None
         if self._takes_back(correction, copy, match) or (match.file.path, fix.commit.oid) in self._undone:
@@ -99,7 +108,8 @@ class _MatchFilter:
         else:
             message = f"lacks {correction.written}, which {fixed} added to the same code in {match.edit.path}"
         # Without like surroundings, it is the detail that makes the finding, and a name's spelling is none.
-        is_warning = self._still_stands(correction, match) and (_is_alike(copy) or not _only_qualifies(correction))
+        is_telling = copy.names > 0 and (_is_alike(copy) or not _only_qualifies(correction))
+        is_warning = is_sole_edit and is_telling and self._still_stands(correction, match)
         return Finding("warning" if is_warning else "note", match.file.path, copy.line + 1, message, (fix.commit.oid,))
 
     def _correction(self, match: FaultMatch) -> Correction | None:
@@ -115,7 +125,7 @@ class _MatchFilter:
             self._fresh[file.path] = set(file.edits.fresh_lines() if file.edits else ())
         return line in self._fresh[file.path]
 
-    def _fix(self, match: FaultMatch) -> FixCommit | None:
+    def _fix(self, match: FaultMatch) -> _SmallFix | None:
         """The match's commit, if it is a small fix of production code, and no revert."""
         fix = self._inspection.past_edits.fix(match.edit, self._change.parent or "")
         if not fix or fix.commit.subject.lower().startswith("revert"):
@@ -123,11 +133,10 @@ class _MatchFilter:
         (diffs,) = commit_diffs(self._inspection.project.repository, [fix.commit])
         files = [file for file in self._change.reader.commit(fix.commit, diffs) if file.edits]
         edits = [(file.path, span.old_start) for file in files for span in corrections(file)]
-        return (
-            fix
-            if is_small(files) and len(edits) <= _MOST_EDITS and (match.edit.path, match.old_line) in edits
-            else None
-        )
+        if not is_small(files) or len(edits) > _MOST_EDITS or (match.edit.path, match.old_line) not in edits:
+            return None
+        hunks = [span for file in files if file.edits for span in file.edits.hunks if _holds_code(file.edits, span)]
+        return _SmallFix(fix, is_sole_edit=len(hunks) <= 1)
 
     def _was_there(self, correction: Correction, copy: Copy, file: ChangedFile) -> bool:
         """Whether the hunk only rewords code that had the fault already."""
@@ -192,6 +201,11 @@ class _MatchFilter:
     @cached_property
     def _undone(self) -> set[tuple[str, str]]:
         return {(finding.path, oid) for finding in undone_fix.find(self._inspection) for oid in finding.commits}
+
+
+def _holds_code(edits: FileEdits, span: Span) -> bool:
+    writes = any(span.new_start <= line < span.new_start + span.new_count for line in edits.fresh_lines())
+    return writes or any(span.old_start <= line < span.old_start + span.old_count for line in edits.dropped_lines())
 
 
 def _is_alike(copy: Copy) -> bool:

@@ -159,3 +159,9 @@ func (s *Server) Count(key string) int {
 def test_a_line_is_lacking_only_where_it_fits_and_has_no_equal(repo, inserted, copy, expected):
     with_fix(repo, "a.go", LOCKED, LOCKED.replace("\ts.calls", f"\t{inserted}\n\ts.calls"))
     assert len(found(repo, "repeated-bug", {"b.go": copy.replace("Count", "Size")})) == expected
+
+
+def test_one_of_a_fixs_several_edits_is_a_note(repo):
+    other = "\n\n" + branchy_function("load", 3)
+    with_fix(repo, "pages.py", PAGES + other, ROUNDED + other.replace("rate(1)", "rate(10)"), "Fix the lost last page")
+    assert [finding["severity"] for finding in found(repo, "repeated-bug", {"sheets.py": COPY})] == ["note"]
