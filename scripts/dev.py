@@ -27,7 +27,7 @@ def set_up(requirement: str) -> None:
     wanted = (ROOT / "pyproject.toml").read_bytes()
     if not stamp.exists() or stamp.read_bytes() != wanted:
         print(f"Setting up {ENVIRONMENT}", file=sys.stderr)
-        venv.create(ENVIRONMENT, with_pip=True)
+        venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
         python("-m", "pip", "install", "--quiet", "--editable", requirement)
         stamp.write_bytes(wanted)
 
