@@ -108,8 +108,8 @@ class _MatchFilter:
         else:
             message = f"lacks {correction.written}, which {fixed} added to the same code in {match.edit.path}"
         # Without like surroundings, it is the detail that makes the finding, and a name's spelling is none.
-        is_telling = copy.names > 0 and (_is_alike(copy) or not _only_qualifies(correction))
-        is_warning = is_sole_edit and is_telling and self._still_stands(correction, match)
+        is_specific = copy.names > 0 and (_is_alike(copy) or not _only_qualifies(correction))
+        is_warning = is_sole_edit and is_specific and self._still_stands(correction, match)
         return Finding("warning" if is_warning else "note", match.file.path, copy.line + 1, message, (fix.commit.oid,))
 
     def _correction(self, match: FaultMatch) -> Correction | None:
@@ -135,8 +135,7 @@ class _MatchFilter:
         edits = [(file.path, span.old_start) for file in files for span in corrections(file)]
         if not is_small(files) or len(edits) > _MOST_EDITS or (match.edit.path, match.old_line) not in edits:
             return None
-        hunks = [span for file in files if file.edits for span in file.edits.hunks if _holds_code(file.edits, span)]
-        return _SmallFix(fix, is_sole_edit=len(hunks) <= 1)
+        return _SmallFix(fix, is_sole_edit=sum(_places_edited(file.edits) for file in files if file.edits) <= 1)
 
     def _was_there(self, correction: Correction, copy: Copy, file: ChangedFile) -> bool:
         """Whether the hunk only rewords code that had the fault already."""
@@ -203,9 +202,10 @@ class _MatchFilter:
         return {(finding.path, oid) for finding in undone_fix.find(self._inspection) for oid in finding.commits}
 
 
-def _holds_code(edits: FileEdits, span: Span) -> bool:
-    writes = any(span.new_start <= line < span.new_start + span.new_count for line in edits.fresh_lines())
-    return writes or any(span.old_start <= line < span.old_start + span.old_count for line in edits.dropped_lines())
+def _places_edited(edits: FileEdits) -> int:
+    """The hunks that write or drop code."""
+    fresh, dropped = set(edits.fresh_lines()), set(edits.dropped_lines())
+    return sum(not (dropped.isdisjoint(removed) and fresh.isdisjoint(added)) for removed, added in edits.spans)
 
 
 def _is_alike(copy: Copy) -> bool:

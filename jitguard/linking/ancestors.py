@@ -9,6 +9,7 @@ from typing import Protocol
 from jitguard.changes.records import FileRecord
 from jitguard.git.blame import count_commits
 from jitguard.git.commits import Commit, find_commit, list_commits, read_commits
+from jitguard.git.repository import Repository
 from jitguard.history.mining import mine
 from jitguard.history.store import History
 from jitguard.linking.links import branch_commits
@@ -44,6 +45,13 @@ def requests_landed_by(commit: Commit) -> set[str]:
     if merged := re.match(_MERGED, commit.subject):
         numbers.update(filter(None, merged.groups()))
     return numbers
+
+
+def earlier_commit(repository: Repository, abbreviation: str, fix: Commit) -> str | None:
+    """The ancestor of a fix that has this id. "Cherry picked from" and the like name other commits."""
+    oid = find_commit(repository, abbreviation)
+    is_earlier = oid and oid.startswith(abbreviation) and not count_commits(repository, [oid], fix.parents)
+    return oid if is_earlier else None
 
 
 class StoredAncestors:
@@ -90,10 +98,8 @@ class GitAncestors:
         self._repository, self._paths = project.repository, project.settings.paths
 
     def with_id(self, abbreviation: str, fix: Commit) -> Commit | None:
-        oid = find_commit(self._repository, abbreviation)
-        if not oid or not oid.startswith(abbreviation) or count_commits(self._repository, [oid], fix.parents):
-            return None
-        return read_commits(self._repository, [oid])[0]
+        oid = earlier_commit(self._repository, abbreviation, fix)
+        return read_commits(self._repository, [oid])[0] if oid else None
 
     def landing(self, request: str, fix: Commit) -> list[Commit]:
         if not fix.parents:

@@ -9,7 +9,7 @@ from jitguard.errors import JitguardError
 from jitguard.git.commits import Commit, find_commit, read_commits, resolve
 from jitguard.git.repository import Repository, decode
 from jitguard.history.store import History
-from jitguard.linking.ancestors import GitAncestors
+from jitguard.linking.ancestors import GitAncestors, earlier_commit
 from jitguard.linking.causes import Cause, named_causes
 from jitguard.linking.kept import kept_link
 from jitguard.linking.links import Link
@@ -18,7 +18,7 @@ from jitguard.project import Project
 from jitguard.szz.fix_lists import Fix
 from jitguard.szz.graph import BlameGraph, StoredGraph
 from jitguard.szz.texts import Blobs
-from jitguard.szz.tracing import MergeFix, earlier_commit, history_for, ignored_at_head, make_tracer, merge_as_fix
+from jitguard.szz.tracing import MergeFix, history_for, ignored_at_head, make_tracer, merge_as_fix
 from jitguard.szz.walk import Suspect, Trace
 
 _MAX_MENTIONS = 10
@@ -160,7 +160,7 @@ def _named(repository: Repository, fix: Commit) -> dict[str, str]:
     mentions = [(word, line.strip()) for line in fix.message.splitlines() for word in _ABBREVIATION.findall(line)]
     named: dict[str, str] = {}
     for word, line in mentions[:_MAX_MENTIONS]:
-        if oid := earlier_commit(repository, word, fix):
+        if oid := earlier_commit(repository, word.lower(), fix):
             named.setdefault(oid, line)
     return named
 

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from jitguard.changes.records import CommitRecord
 from jitguard.git.blame import count_commits
 from jitguard.git.commits import Commit, find_commit
-from jitguard.git.repository import Repository
 from jitguard.history.mining import mine
 from jitguard.history.store import History
 from jitguard.history.update import catch_up, is_outdated, open_history
@@ -72,20 +71,6 @@ def make_tracer(
 
 def ignored_at_head(project: Project) -> frozenset[str]:
     return ignored_revisions(project.repository.files_at("HEAD"))
-
-
-def earlier_commit(
-    repository: Repository, abbreviation: str, fix: Commit, history: History | None = None
-) -> str | None:
-    """The ancestor of a fix that has this id. "Cherry picked from" and the like name other commits."""
-    oid = find_commit(repository, abbreviation)
-    if not oid or not oid.startswith(abbreviation.lower()) or oid == fix.oid:
-        return None
-    # git would walk all the commits in between.
-    if history and (number := history.number(fix.oid)) is not None:
-        named = history.number(oid)
-        return oid if named is not None and named in history.ancestry(number) else None
-    return None if count_commits(repository, [oid], fix.parents) else oid
 
 
 def current_history(project: Project) -> History | None:

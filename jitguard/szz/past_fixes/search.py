@@ -4,12 +4,13 @@ import re
 import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from jitguard.errors import JitguardError
-from jitguard.git.commits import Commit, read_commits, resolve
+from jitguard.git.commits import Commit, find_commit, read_commits, resolve
 from jitguard.history.store import History
+from jitguard.linking.ancestors import Ancestors, GitAncestors, StoredAncestors
 from jitguard.linking.kept import kept_link
 from jitguard.linking.links import changes_production_code
 from jitguard.linking.messages import Evidence, MessageRules
@@ -22,7 +23,7 @@ from jitguard.szz.labels import TraceSummary
 from jitguard.szz.past_fixes import candidates
 from jitguard.szz.past_fixes.candidates import PossibleFix
 from jitguard.szz.past_fixes.place import Place, find_place
-from jitguard.szz.tracing import earlier_commit, ignored_at_head, make_tracer
+from jitguard.szz.tracing import ignored_at_head, make_tracer
 from jitguard.szz.walk import Trace
 
 _TRACING_SECONDS = 5.0
@@ -130,8 +131,8 @@ class _FixFinder:
 
     def _introducers(self, fix: PastFix, has_time: bool) -> list[str] | None:
         """As in training, what the fix itself names is believed before SZZ."""
-        named = (earlier_commit(self._repository, name, fix.commit, self._history) for name in fix.evidence.introducers)
-        if believed := list(dict.fromkeys(filter(None, named))):
+        named = (self._ancestors.with_id(name.lower(), fix.commit) for name in fix.evidence.introducers)
+        if believed := list(dict.fromkeys(commit.oid for commit in named if commit)):
             return believed
         if self._history and (packed := self._history.result(f"szz-{self._variant}", fix.commit.oid)):
             accusations = TraceSummary.unpack(packed)
@@ -140,6 +141,12 @@ class _FixFinder:
         else:
             return None
         return list(accusations.accused)[: 1 if accusations.ranked else None]
+
+    @cached_property
+    def _ancestors(self) -> Ancestors:
+        if self._history is None:
+            return GitAncestors(self._project)
+        return StoredAncestors(self._history, partial(find_commit, self._repository), ())
 
     @cached_property
     def _trace(self) -> Callable[[str], Trace]:
